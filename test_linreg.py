@@ -1,0 +1,1421 @@
+"""Tests of linreg. Expected values come from hand arithmetic, fractions, R or mpmath.
+
+The sections follow those of linreg.py. The last one runs under other interpreters: see
+docs/development.md.
+"""
+
+import array
+import ast
+import builtins
+import copy
+import datetime
+import inspect
+import json
+import math
+import os
+import pickle
+import random
+import re
+import subprocess
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import linreg
+from linreg import (
+    ConvergenceError,
+    LinearRegression,
+    LinearRegressionGD,
+    Matrix,
+    NotFittedError,
+    PolynomialRegression,
+    SimpleLinearRegression,
+    SingularMatrixError,
+    mean_absolute_error,
+    mean_squared_error,
+    plot,
+    r2_score,
+    root_mean_squared_error,
+    train_test_split,
+)
+
+LINE = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+PLANE = [[2, 2], [4, 5], [7, 8]], [9, 17, 26]
+
+every_model = pytest.mark.parametrize(
+    "Model", [SimpleLinearRegression, LinearRegression, LinearRegressionGD]
+)
+both_solvers = pytest.mark.parametrize("Model", [LinearRegression, LinearRegressionGD])
+
+
+def near(expected, rel=1e-11):
+    return pytest.approx(expected, rel=rel, abs=0)
+
+
+def estimates(model):
+    return [model.intercept_, *model.coef_]
+
+
+# ======================================================================================
+# Values worked by hand
+# ======================================================================================
+
+
+@every_model
+def test_line_by_hand(Model):
+    # mean(x) = 3 and mean(y) = 4, so dx = -2 -1 0 1 2 and dy = -2 0 1 0 1.
+    # slope = (4 + 0 + 0 + 0 + 2) / (4 + 1 + 0 + 1 + 4) = 0.6; intercept = 4 - 0.6 * 3 = 2.2.
+    # The residuals are -0.8 0.6 1 -0.6 -0.2, so R^2 = 1 - 2.4 / 6 = 0.6.
+    model = Model().fit(*LINE)
+    assert estimates(model) == near([2.2, 0.6], 1e-15)
+    assert model.score(*LINE) == near(0.6)
+    assert model.predict([6, 7, 8]) == near([5.8, 6.4, 7.0], 1e-15)
+
+
+def test_slope_and_intercept():
+    line = SimpleLinearRegression().fit(*LINE)
+    assert (line.slope, line.intercept) == (0.6, 2.2)
+
+
+def test_plane_by_hand():
+    # 3 + 2 + 2*2 = 9, 3 + 4 + 2*5 = 17 and 3 + 7 + 2*8 = 26.
+    model = LinearRegression().fit(*PLANE)
+    assert estimates(model) == [3.0, 1.0, 2.0]
+    assert model.predict([[10, 11], [13, 14]]) == [35.0, 44.0]
+
+
+def test_two_steps_of_descent_by_hand():
+    # From zeros the errors are -y, so the gradient is -2 * (mean(y), mean(x*y)) = (-8, -26.4)
+    # and w = (0.08, 0.264). The next gradient is 2 * (0.08 + 3 * 0.264 - 4) = -6.256 and
+    # 2 * (3 * 0.08 + 11 * 0.264 - 13.2) = -20.112.
+    model = LinearRegressionGD(0.01, 2).fit(*LINE)
+    assert estimates(model) == near([0.14256, 0.46512])
+    # The first errors are -1.656 -3.392 -4.128 -2.864 -3.6; their squares add to 52.45088.
+    assert model.loss_history_[0] == near(52.45088 / 5)
+    assert model.n_iter_ == len(model.loss_history_) == 2
+
+
+@both_solvers
+def test_penalty_by_hand(Model):
+    # slope = 10 / (5 + 4 * 5) = 0.4. The intercept is free: 105 - 0.4 * 2.5 = 104.
+    model = Model(lambda_reg=5).fit([1, 2, 3, 4], [102, 104, 106, 108])
+    assert estimates(model) == near([104, 0.4])
+
+
+def test_metrics_by_hand():
+    # The errors are 1, 0, -3 and 2. Around its mean of 5, y has squares 9 + 1 + 1 + 9.
+    y, predicted = [2, 4, 6, 8], [1, 4, 9, 6]
+    assert mean_squared_error(y, predicted) == 3.5
+    assert root_mean_squared_error(y, predicted) == math.sqrt(3.5)
+    assert mean_absolute_error(y, predicted) == 1.5
+    assert r2_score(y, predicted) == 0.3
+
+
+# ======================================================================================
+# The oracle: least squares in Fractions, with no code shared with linreg
+# ======================================================================================
+
+
+def exact_solve(A, b):
+    """Forward elimination and back substitution. None if A is singular."""
+    rows = [[Fraction(v) for v in [*row, value]] for row, value in zip(A, b)]
+    done = []
+    for k in range(len(b)):
+        top = next((row for row in rows if row[k]), None)
+        if top is None:
+            return None
+        done.append(top)
+        rows = [
+            [v - row[k] / top[k] * t for v, t in zip(row, top)] for row in rows if row is not top
+        ]
+    x = []
+    for k, row in reversed(list(enumerate(done))):
+        x.insert(0, (row[-1] - sum(a * v for a, v in zip(row[k + 1 :], x))) / row[k])
+    return x
+
+
+def exact_fit(X, y, weights=None, lambda_reg=0, fit_intercept=True, degree=1):
+    """Return [intercept] + coef as Fractions, or None if there is no single solution."""
+    weights = [Fraction(w) for w in weights or [1] * len(y)]
+    columns = [[Fraction(v) ** k for v in x] for x in zip(*X) for k in range(1, degree + 1)]
+    columns = [[1] * len(y)] * fit_intercept + columns
+
+    def product(u, v):
+        return sum(w * a * b for w, a, b in zip(weights, u, v))
+
+    A = [[product(u, v) for v in columns] for u in columns]
+    for j in range(fit_intercept, len(A)):
+        A[j][j] += Fraction(lambda_reg) * sum(weights)
+    w = exact_solve(A, [product(u, map(Fraction, y)) for u in columns])
+    return w and [0] * (not fit_intercept) + w
+
+
+def random_rows(rng, n, p):
+    X = [[rng.gauss(0, 1) for _ in range(p)] for _ in range(n)]
+    return X, [sum(row) + rng.gauss(0, 1) for row in X]
+
+
+# ======================================================================================
+# Inputs that break regression code
+# ======================================================================================
+
+
+@every_model
+@pytest.mark.parametrize(
+    "x, y, intercept, slope",
+    [
+        ([410, 3650], [0, 50], -1025 / 162, 5 / 324),
+        (range(4000), range(2, 20002, 5), 2, 5),
+        ([1, 2, 3], [[2], [4], [7]], -2 / 3, 2.5),
+        ([0.3, 0.7, 1.9, 2.3], [0.49, 0.61, 0.97, 1.09], 0.4, 0.3),
+        ([55, 80, 120, 150, 210], [140, 190, 300, 350, 500], 7430 / 739, 1718 / 739),
+    ],
+)
+def test_lines(Model, x, y, intercept, slope):
+    model = Model().fit(x, y)
+    assert estimates(model) == near([intercept, slope])
+    assert model.score(x, y) <= 1
+
+
+@every_model
+@pytest.mark.parametrize("start", [1765000000000, 1765000000000.0, 1765 * 10**15 + 1, -(10**30)])
+def test_timestamps(Model, start):
+    x = [start + t for t in (0, 1000, 2000, 3000, 5000, 8000)]
+    y = [20, 20.5, 20.75, 21.5, 22.25, 24]
+    model = Model().fit(x, y)
+    assert model.coef_ == near([51 / 102800], 1e-14)
+    assert model.score(x, y) == near(255 / 257, 1e-14)
+    assert model.predict(start + 10000) == near(25587 / 1028, 1e-14)
+
+
+@every_model
+def test_constant_y(Model):
+    model = Model().fit([1, 2, 4], [0.1] * 3)
+    assert estimates(model) == [0.1, 0.0]
+    assert math.isnan(model.score([1, 2, 4], [0.1] * 3))
+
+
+@every_model
+def test_zeros_are_a_fitted_model(Model):
+    assert Model().fit([1, 2, 3], [0, 0, 0]).predict(9) == 0.0
+
+
+@pytest.mark.parametrize("Model", [SimpleLinearRegression, LinearRegression])
+@pytest.mark.parametrize("x", [[0.1] * 3, [0] * 3, [1e-200] * 3, [0.3, 0.1 + 0.2, 0.3]])
+def test_constant_x(Model, x):
+    with pytest.raises(SingularMatrixError, match="constant"):
+        Model().fit(x, [1, 2, 4])
+
+
+@every_model
+@pytest.mark.parametrize("x_scale", [1e-300, 1e-160, 1e-100, 1, 1e100, 1e160, 1e300, 10**400])
+@pytest.mark.parametrize("y_scale", [1e-300, 1e-160, 1, 1e160, 3e307])
+def test_any_scale_is_right_or_refused(Model, x_scale, y_scale):
+    x, y = [v * x_scale for v in LINE[0]], [v * y_scale for v in LINE[1]]
+    slope = Fraction(3, 5) * Fraction(y_scale) / Fraction(x_scale)
+    try:
+        model = Model().fit(x, y)
+    except ValueError as error:
+        if Model is LinearRegression:
+            assert slope > 1e308 and "rescale" in str(error)
+        else:
+            assert "LinearRegression" in str(error) and (x_scale, y_scale) != (1, 1)
+    else:
+        assert model.intercept_ == near(2.2 * y_scale)
+        assert model.coef_ == pytest.approx([float(slope)], rel=1e-11, abs=1e-323)
+        assert model.predict(x[0]) == near(2.8 * y_scale)
+
+
+@every_model
+def test_a_prediction_beyond_the_floats_is_refused(Model):
+    model = Model().fit([0, 1], [0, 10])
+    for x in 1e308, 10**400:
+        with pytest.raises(ValueError, match="too large"):
+            model.predict(x)
+
+
+ONE_HOT = [[1, 0, 0]] * 2 + [[0, 1, 0]] * 2 + [[0, 0, 1]] * 3, [4, 6, 9, 11, 1, 2, 6]
+CELSIUS_KELVIN = (
+    [[18.3, 291.45], [21.7, 294.85], [19.9, 293.05], [25.1, 298.25], [23.4, 296.55]],
+    [40, 47, 44, 55, 50],
+)
+WIDE = [[1, 4, 2, 7], [3, 1, 5, 2], [6, 2, 1, 3]], [10, 7, 12]
+
+
+def test_one_hot_columns():
+    X, y = ONE_HOT
+    with pytest.raises(SingularMatrixError, match=r"\(Intercept\), x1, x2, x3; drop.*lambda_reg"):
+        LinearRegression().fit([[0.1 * i * i, *row] for i, row in enumerate(X)], y)
+    assert LinearRegression(fit_intercept=False).fit(X, y).coef_ == [5, 10, 3]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("scale", [1, 1e-100, 1e100])
+def test_dependent_but_for_rounding(order, scale):
+    X, y = CELSIUS_KELVIN
+    with pytest.raises(SingularMatrixError, match="x0, x1"):
+        LinearRegression().fit([[v * scale for v in row[::order]] for row in X], y)
+
+
+def test_a_column_of_zeros_is_named():
+    with pytest.raises(SingularMatrixError, match=": x1;"):
+        LinearRegression().fit([[1, 0], [2, 0], [4, 0], [5, 0]], [1, 2, 3, 4])
+
+
+def test_whole_numbers_have_no_rounding():
+    x = [2.0**52, 2.0**52 + 1, 2.0**52 + 2]
+    for Model in SimpleLinearRegression, LinearRegression:
+        assert Model().fit(x, [1, 3, 5]).coef_ == [2]
+
+
+@both_solvers
+def test_more_columns_than_rows(Model):
+    model = Model(lambda_reg=1 / 3).fit(*WIDE)
+    assert estimates(model) == near([v / 299 for v in (2570, 144, 59, -209, 65)])
+
+
+def test_too_few_rows():
+    with pytest.raises(SingularMatrixError, match="too few rows: 3 for 5"):
+        LinearRegression().fit(*WIDE)
+    with pytest.raises(SingularMatrixError, match="too few different values"):
+        PolynomialRegression(2).fit([1, 2, 1, 2], [1, 2, 3, 4])
+
+
+def bidiagonal(n, beside):
+    return [[{i: 1, i + 1: beside}.get(j, 0) for j in range(n)] for i in range(n)]
+
+
+@pytest.mark.parametrize("n", [20, 30])
+def test_extreme_conditioning(n):
+    # From the last row up, each coefficient is 1 + 1000 times the next: 1, 1001, 1001001, ...
+    model = LinearRegression(fit_intercept=False).fit(bidiagonal(n, -1000), [1] * n)
+    assert model.coef_ == [float("001" * (n - j)) for j in range(n)]
+
+
+def test_conditioning_beyond_reach_is_refused():
+    with pytest.raises(SingularMatrixError):
+        LinearRegression(fit_intercept=False).fit(bidiagonal(45, -(10**6)), [1] * 45)
+
+
+def test_a_tiny_coefficient_is_not_taken_for_zero():
+    model = LinearRegression(fit_intercept=False).fit(bidiagonal(30, -(2**-30)), [0] * 29 + [1])
+    assert model.coef_ == [2.0 ** (-30 * k) for k in range(29, -1, -1)]
+
+
+def test_weights():
+    x, y = range(1, 7), [2, 5, 99, 8, -40, 13]
+    summary = LinearRegression().fit(x, y, [1, 2, 0, 1, 0, 3]).summary()
+    assert summary.estimates == [71 / 202, 423 / 202]
+    assert (summary.n, summary.df_residual) == (4, 2)
+    assert summary.std_errors[1] == near(0.142579414098)
+
+    model = LinearRegression().fit([0, 1, 2, 3], [1, 3, 4, 9], [1, 1, 1 / 4, 1 / 16])
+    assert estimates(model) == [190 / 197, 389 / 197]
+
+
+# ======================================================================================
+# Matrix
+# ======================================================================================
+
+
+def test_matrix_arithmetic():
+    a, b = Matrix([[1, 2], [3, 4]]), Matrix([[0, 1], [5, 2]])
+    assert (a + b).rows == [[1, 3], [8, 6]]
+    assert (a - b).rows == [[1, 1], [-2, 2]]
+    assert (a * 2).rows == (2 * a).rows == [[2, 4], [6, 8]]
+    assert (a @ b).rows == [[10, 5], [20, 11]]
+    assert a @ [1, 1] == [3, 7]
+    assert a @ Matrix.identity(2) == a != b
+    assert a != a.rows and a[1, 0] == 3
+    assert Matrix([[1, 2, 3]]).T.shape == (3, 1)
+    assert repr(a) == "Matrix([[1, 2], [3, 4]])"
+
+
+def test_inverse_is_rounded_once():
+    # The determinant is 4*6 - 7*2 = 10.
+    assert Matrix([[4, 7], [2, 6]]).inverse().rows == [[0.6, -0.7], [-0.2, 0.4]]
+
+
+def test_fractions_stay_exact():
+    inverse = Matrix([[Fraction(1), 2], [0.5, 4]]).inverse()
+    assert inverse.rows == [[Fraction(4, 3), Fraction(-2, 3)], [Fraction(-1, 6), Fraction(1, 3)]]
+    with pytest.raises(SingularMatrixError):
+        Matrix([[Fraction(1), 2], [2, 4]]).inverse()
+
+
+def test_the_normal_equation_as_written():
+    X = Matrix([[1, *row] for row in PLANE[0]])
+    assert (X.T @ X).inverse() @ X.T @ PLANE[1] == near([3, 1, 2])
+    assert (X.T @ X).solve(X.T @ Matrix([[9], [17], [26]])) == Matrix([[3], [1], [2]])
+
+
+@pytest.mark.parametrize("scale", [1, 1e-20, 1e-300, 1e300])
+def test_a_zero_pivot(scale):
+    assert (Matrix([[0, 2], [4, 1]]) * scale).solve([6 * scale, 11 * scale]) == near([2, 3], 1e-15)
+
+
+@pytest.mark.parametrize("scale", [1, 0.1, 1e-200, 7.3e14, 1e200, 0])
+def test_a_singular_matrix(scale):
+    with pytest.raises(SingularMatrixError):
+        (Matrix([[1, 2, 3], [4, 5, 6], [7, 8, 9]]) * scale).inverse()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_solve_equals_the_oracle(seed):
+    rng = random.Random(seed)
+    A, b = random_rows(rng, 5, 5)
+    scales = [10.0 ** rng.randint(-70, 70) for _ in range(5)]
+    A = [[v * s * t for v, s in zip(row, scales)] for row, t in zip(A, reversed(scales))]
+    assert Matrix(A).solve(b) == [float(v) for v in exact_solve(A, b)]
+
+
+@pytest.mark.parametrize(
+    "action, message",
+    [
+        (lambda m: Matrix([[1, 2], [3]]), "row 1 has length 1"),
+        (lambda m: Matrix([]), "no rows"),
+        (lambda m: Matrix([[1, "2"]]), "row 0, column 1"),
+        (lambda m: m + m.T, "1 by 2"),
+        (lambda m: m * m, "use @"),
+        (lambda m: m @ m, "length 1 but a row of the left has length 2"),
+        (lambda m: m.inverse(), "square"),
+    ],
+)
+def test_bad_matrices(action, message):
+    with pytest.raises(ValueError, match=message):
+        action(Matrix([[1, 2]]))
+
+
+# ======================================================================================
+# The normal equation, bit for bit
+# ======================================================================================
+
+
+def far_from_zero(rng):
+    X, y = random_rows(rng, 12, 3)
+    offsets = [10.0 ** rng.randint(3, 13) for _ in range(3)]
+    return [[v + offset for v, offset in zip(row, offsets)] for row in X], y, {}
+
+
+def scaled_columns(rng):
+    X, y = random_rows(rng, 7, 3)
+    powers = [rng.randint(-300, 300) for _ in range(3)]
+    y_scale = 10.0 ** rng.randint(-300, min(300, min(powers) + 300))
+    return [[v * 10.0**k for v, k in zip(row, powers)] for row in X], [v * y_scale for v in y], {}
+
+
+def scaled_values(rng):
+    def value():
+        return rng.uniform(-1, 1) * 10.0 ** rng.randint(-300, 300)
+
+    return [[value()] for _ in range(8)], [value() for _ in range(8)], {}
+
+
+def ties_and_zeros(rng):
+    # On a balanced design each coefficient is a mean, often 0 or midway between two floats.
+    X = [[a, b] for a in (-1, 1) for b in (-1, 1)]
+    return X, [1 + rng.randint(0, 3) * 2.0**-52 for _ in X], {}
+
+
+def nearly_ties(rng):
+    y = [1 + k * 2.0**-52 for k in (rng.randint(0, 3), rng.randint(0, 3))] + [rng.choice([0, 2])]
+    return [[1]] * 3, y, {"weights": [1e300, 1e300, 1e-300], "fit_intercept": False}
+
+
+def weighted(rng):
+    weights = [rng.random() * 10.0 ** rng.randint(-9, 9) for _ in range(10)] + [0, 0]
+    return *random_rows(rng, 12, 3), {"weights": weights, "fit_intercept": rng.random() < 0.5}
+
+
+def penalised(rng):
+    X, y = random_rows(rng, rng.randint(1, 6), 3)
+    settings = {"lambda_reg": 10.0 ** rng.randint(-60, 9), "fit_intercept": rng.random() < 0.5}
+    return [row + row[:1] for row in X], y, {"weights": [rng.random() for _ in y], **settings}
+
+
+def polynomials(rng):
+    X, y = random_rows(rng, 12, 1)
+    offset = rng.choice([0, 1e3, 1.7e9])
+    return [[x + offset] for (x,) in X], y, {"degree": rng.randint(2, 7)}
+
+
+def nearly_dependent(rng):
+    X, y = random_rows(rng, 10, 3)
+    return [[a, b, a + b + c * 1e-13] for a, b, c in X], y, {}
+
+
+def small_integers(rng):  # often singular
+    X = [[rng.randint(0, 1) for _ in range(3)] for _ in range(5)]
+    return X, [rng.randint(0, 2) for _ in X], {}
+
+
+def huge_integers(rng):
+    X = [[2**70 + rng.randint(0, 99), rng.choice([0.5, 2**60 + 1, -3])] for _ in range(12)]
+    return X, [10**25 + rng.randint(0, 99) for _ in X], {"lambda_reg": 1e-9}
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        far_from_zero,
+        scaled_columns,
+        scaled_values,
+        ties_and_zeros,
+        nearly_ties,
+        weighted,
+        penalised,
+        polynomials,
+        nearly_dependent,
+        small_integers,
+        huge_integers,
+    ],
+)
+def test_coefficients_equal_the_rounded_oracle(make):
+    solved = 0
+    for seed in range(40):
+        X, y, settings = make(random.Random(seed))
+        expected = exact_fit(X, y, **settings)
+        weights = settings.pop("weights", None)
+        model = (PolynomialRegression if "degree" in settings else LinearRegression)(**settings)
+        if expected is None:
+            with pytest.raises(SingularMatrixError):
+                model.fit(X, y, weights)
+        else:
+            found = estimates(model.fit(X, y, weights))
+            assert [v.hex() for v in found] == [(float(v) + 0.0).hex() for v in expected], seed
+            solved += 1
+    assert solved >= 20
+
+
+def test_many_rows_equal_the_oracle():
+    X, y = random_rows(random.Random(0), 1100, 2)
+    assert estimates(LinearRegression().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+
+
+def test_predictions_are_rounded_once():
+    x, y = [1765000000 + t for t in (0, 7, 15, 31, 40, 58)], [3.1, 2.2, 4.9, 1.3, 5.5, 0.2]
+    w = exact_fit([[v] for v in x], y, degree=4)
+    new = [1765000020, 1765000020.25]
+    expected = [float(sum(b * Fraction(v) ** k for k, b in enumerate(w))) for v in new]
+    assert PolynomialRegression(4).fit(x, y).predict(new) == expected
+    assert LinearRegression().fit([0, 3], [1, 0]).predict(3) == 0.0
+
+
+def test_a_changed_setting_applies_to_the_rows_held():
+    model = LinearRegression().fit([1, 2, 3, 4], [102, 104, 106, 108])
+    model.lambda_reg = 5
+    assert estimates(model) == [104, 0.4]
+
+
+# ======================================================================================
+# Gradient descent
+# ======================================================================================
+
+
+def test_classroom_descent():
+    model = LinearRegressionGD(0.01, 1000).fit(*PLANE)
+    assert estimates(model) == near([2.87891711, 1.35951047, 1.71002527], 1e-8)
+    assert model.converged_ is False and model.n_iter_ == 1000
+
+
+def test_classroom_descent_with_a_penalised_intercept():
+    X, y = PLANE
+    model = LinearRegressionGD(0.01, 1000, 0.1, False).fit([[1, *row] for row in X], y)
+    assert model.coef_ == near([2.0109441, 1.50918066, 1.71595145], 1e-7)
+    assert model.predict([[1, 10, 11], [1, 13, 14]]) == near([35.97821669, 45.65361304], 1e-9)
+
+
+def test_classroom_descent_runs_until_it_converges():
+    model = LinearRegressionGD(0.05).fit(*LINE)
+    assert model.converged_ is True
+    assert estimates(model) == near([2.2, 0.6], 1e-8)
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("lambda_reg", [0, 0.1])
+def test_default_descent_on_unscaled_correlated_columns(seed, lambda_reg):
+    rng = random.Random(seed)
+    noise, y = random_rows(rng, 25, 6)
+    scales = [10.0 ** rng.randint(-3, 5) for _ in range(5)]
+    X = [
+        [1.7e9 + 99 * rng.random()] + [s * (9 + row[5] + v / 30) for s, v in zip(scales, row)]
+        for row in noise
+    ]
+    settings = {"lambda_reg": lambda_reg, "fit_intercept": seed % 3 > 0}
+    model = LinearRegressionGD(**settings).fit(X, y)
+    assert model.converged_ and model.n_iter_ < 100
+    assert estimates(model) == near([float(v) for v in exact_fit(X, y, **settings)], 1e-6)
+
+
+def test_default_descent_on_dependent_columns():
+    X, y = ONE_HOT
+    assert LinearRegressionGD().fit(X, y).predict(X) == near([5, 5, 10, 10, 3, 3, 3])
+    assert LinearRegressionGD().fit(*WIDE).predict(WIDE[0]) == near(WIDE[1])
+    assert LinearRegressionGD().fit([0.3, 0.1 + 0.2, 0.3], [1, 2, 6]).predict(5) == near(3)
+
+    X, y = CELSIUS_KELVIN
+    _, slope = exact_fit([row[:1] for row in X], y)
+    assert LinearRegressionGD().fit(X, y).coef_ == near([float(slope) / 2] * 2)
+
+
+def test_descent_serves_wide_data():
+    X, y = random_rows(random.Random(0), 10, 300)
+    assert LinearRegressionGD().fit(X, y).predict(X) == near(y)
+
+
+def test_the_recorded_loss_is_the_objective():
+    # At slope 0.4 the residuals are 1.6 * dx, so the loss is 2.56 * 1.25 + 5 * 0.16 = 4.
+    model = LinearRegressionGD(lambda_reg=5).fit([1, 2, 3, 4], [102, 104, 106, 108])
+    assert model.loss_history_[-1] == near(4)
+
+
+def test_divergence_suggests_a_rate_that_works():
+    data = [55, 80, 120, 150, 210], [140, 190, 300, 350, 500]
+    with pytest.raises(ConvergenceError) as error:
+        LinearRegressionGD(0.01, 5).fit(*data)
+    rate = float(re.search(r"learning_rate=([^,]+)", str(error.value))[1])
+    assert LinearRegressionGD(rate, 50).fit(*data).score(*data) > 0.99
+
+
+def test_a_stall_is_not_convergence():
+    # At the only stable rates the slope settles at once and the intercept never moves.
+    x = [1765000000000 + t for t in range(5)]
+    assert LinearRegressionGD(1e-25, 300).fit(x, LINE[1]).converged_ is False
+    with pytest.raises(ConvergenceError, match="no convergence"):
+        LinearRegressionGD(1e-25).fit(x, LINE[1])
+
+
+def test_default_descent_that_cannot_arrive_is_an_error():
+    rng = random.Random(0)
+    X = [[x**k for k in range(1, 15)] for x in [rng.uniform(1, 3) for _ in range(30)]]
+    with pytest.raises(ConvergenceError, match="LinearRegression"):
+        LinearRegressionGD().fit(X, [rng.random() for _ in X])
+
+
+def test_num_iterations_caps_the_default():
+    model = LinearRegressionGD(num_iterations=1).fit(*PLANE)
+    assert (model.n_iter_, model.converged_) == (1, False)
+
+
+def test_callback():
+    calls = []
+
+    def callback(iteration, loss):
+        calls.append((iteration, loss))
+        return iteration == 3
+
+    model = LinearRegressionGD(0.01).fit(*PLANE, callback=callback)
+    assert calls == list(zip([1, 2, 3], model.loss_history_))
+    assert (model.n_iter_, model.converged_) == (3, False)
+
+
+# ======================================================================================
+# Metrics and the split
+# ======================================================================================
+
+
+def test_metrics_beyond_the_reach_of_floats():
+    assert root_mean_squared_error([1e200, 0], [0, 1e200]) == near(1e200, 1e-15)
+    assert root_mean_squared_error([1e-200], [0]) == near(1e-200, 1e-15)
+    assert mean_squared_error([1e200], [0]) == math.inf
+    assert mean_absolute_error([10**20 + 1], [1e20]) == 1
+    assert r2_score([1e300, 2e300, 4e300], [1e300, 2e300, 4e300]) == 1
+    assert math.isnan(r2_score([0.1] * 3, [1, 2, 3]))
+
+
+def test_split_keeps_pairs_and_loses_nothing():
+    X, y = [[i, -i] for i in range(10)], list(range(10))
+    X_train, X_test, y_train, y_test = parts = train_test_split(X, y)
+    assert X_train + X_test == [[i, -i] for i in y_train + y_test]
+    assert sorted(y_train + y_test) == y == list(range(10))
+    assert parts == train_test_split(X, y) != train_test_split(X, y, random_state=1)
+
+
+@pytest.mark.parametrize(
+    "n, test_size, expected",
+    [(10, 0.25, 3), (30, 0.1, 3), (100, 0.07, 7), (300, 2 / 3, 200), (9, 1e-9, 1), (9, 4, 4)],
+)
+def test_split_sizes(n, test_size, expected):
+    assert len(train_test_split(range(n), range(n), test_size)[1]) == expected
+
+
+def test_split_is_even_over_seeds():
+    # Each of 5 rows should be the test row 200 times, with a standard deviation of 13.
+    picks = [train_test_split(range(5), range(5), 1, seed)[1][0] for seed in range(1000)]
+    assert all(150 < picks.count(row) < 250 for row in range(5))
+
+
+def test_the_noisy_line_from_split_to_plot():
+    rng = random.Random(1)
+    x = list(range(1, 301))
+    x_train, x_test, y_train, y_test = train_test_split(x, [v + rng.gauss(0, 20) for v in x], 0.2)
+    model = SimpleLinearRegression().fit(x_train, y_train)
+    assert estimates(model) == near([float(v) for v in exact_fit(zip(x_train), y_train)])
+    assert model.slope == near(1, 0.05)
+    assert root_mean_squared_error(y_test, model.predict(x_test)) == near(20, 0.25)
+    assert len(Picture(x_test, y_test, model).dots) == 60
+
+
+# ======================================================================================
+# How sure is the fit
+# ======================================================================================
+
+
+def test_summary_of_the_line():
+    # R 4.2: m <- lm(c(2,4,5,4,5) ~ x); summary(m); confint(m);
+    #        predict(m, data.frame(x=6), interval="prediction"), with x <- 1:5
+    model = LinearRegression().fit(*LINE)
+    summary = model.summary()
+    assert summary.names == ["(Intercept)", "x"]
+    assert summary.std_errors == near([0.9380831520, 0.2828427125], 1e-9)
+    assert summary.p_values == near([0.1007434561, 0.1240270627], 1e-9)
+    assert summary.conf_int[1] == near((-0.3001317453, 1.5001317453), 1e-9)
+    assert (summary.r_squared, summary.adj_r_squared, summary.f_statistic) == (0.6, 7 / 15, 4.5)
+    assert model.predict_interval([6]) == [near((1.675078142, 9.924921858), 1e-9)]
+    assert re.search(r"\nx +0.6 +0.28284 +2.121 +0.124 +-0.30013 +1.5001\n", str(summary))
+
+
+A = [1, 2, 3, 4, 5, 6, 7, 8]
+AB = list(zip(A, [2, 1, 5, 3, 8, 4, 9, 6]))
+Y = [3.1, 3.9, 8.2, 7.1, 13.5, 9.8, 16.4, 13.7]
+W = [1, 2, 0.5, 1, 3, 0, 1, 2]
+
+
+# From R 4.2, for each m below: the error, t and p of the last row of coef(summary(m)); sigma,
+# adj.r.squared and the p of F; the last upper end of confint(m, level=.9); and the upper ends
+# of predict(m, data.frame(a=9, b=7), interval=..., level=.9, weights=2).
+@pytest.mark.parametrize(
+    "model, X, weights, last_term, overall, upper_ends",
+    [
+        (  # m <- lm(y ~ a + b)
+            LinearRegression(),
+            AB,
+            None,
+            [0.0726500836587, 14.74032818709, 2.59769038131e-05],
+            [0.372811273879, 0.993960736992, 1.22219293619e-06],
+            [1.21727950885, 16.5997732632, 16.4045741812],
+        ),
+        (  # m <- lm(y ~ a + b, weights=w)
+            LinearRegression(),
+            AB,
+            W,
+            [0.0744591274028, 14.23924019933, 0.000141272472193],
+            [0.477844056851, 0.994218474071, 1.48560186993e-05],
+            [1.21897685159, 16.7909405029, 16.5021901313],
+        ),
+        (  # m <- lm(y ~ 0 + a + b)
+            LinearRegression(fit_intercept=False),
+            AB,
+            None,
+            [0.0785189109241, 13.9897292411, 8.31782915555e-06],
+            [0.415337520315, 0.998427141193, 1.64154580622e-09],
+            [1.25103470349, 16.8254880392, 16.5974607668],
+        ),
+        (  # m <- lm(y ~ a + I(a^2))
+            PolynomialRegression(2),
+            A,
+            None,
+            [0.184914524901, -0.6148271816478, 0.565568231720],
+            [2.3967661745022, 0.7503927456503, 0.0134221756706],
+            [0.258921236416, 23.23436467, 22.4183473994],
+        ),
+    ],
+)
+def test_inference_agrees_with_r(model, X, weights, last_term, overall, upper_ends):
+    s = model.fit(X, Y, weights).summary(0.9)
+    assert [s.std_errors[-1], s.t_values[-1], s.p_values[-1]] == near(last_term, 1e-9)
+    assert [s.residual_std_error, s.adj_r_squared, s.f_p_value] == near(overall, 1e-9)
+    new = [9] if X is A else [[9, 7]]
+    ends = [model.predict_interval(new, 0.9, k, [2])[0][1] for k in ("prediction", "confidence")]
+    assert [s.conf_int[-1][1], *ends] == near(upper_ends, 1e-9)
+
+
+@pytest.mark.parametrize(
+    "t, k, df, p",
+    [
+        # Closed forms: 2/pi * atan(1/t) for 1 degree of freedom, 1 - t/sqrt(2 + t^2) for 2.
+        (1, 1, 1, 0.5),
+        (6e299, 1, 1, 2 / math.pi / 6e299),
+        (4, 1, 2, 1 - 4 / math.sqrt(18)),
+        (0, 1, 5, 1),
+        (math.inf, 1, 5, 0),
+        # mpmath 1.4: the regularised incomplete beta I(df / (df + k t^2); df / 2, k / 2).
+        (2, 1, 7, 0.085619328563),
+        (0.01, 1, 100, 0.992041210234),
+        (1.74, 1, 10**7, 0.0818590487215),
+        (37, 1, 10**7, 1.20012123226e-299),
+        (1e29, 1, 10, 2.4609375e-286),
+        (30, 1, 1000, 1.5374687444e-141),
+        (1.1, 200, 10**6, 0.0226802226408),
+        (0.9, 51, 31, 0.752216310504),
+        (3, 10, 5, 0.0128011795602),
+        (2.5, 200, 10**5, 4.50941186143e-150),
+    ],
+)
+def test_tails(t, k, df, p):
+    assert linreg._tail(t, k, df) == near(p, 1e-10)
+
+
+def test_two_points_leave_the_errors_undefined():
+    model = LinearRegression().fit([410, 3650], [0, 50])
+    s = model.summary()
+    undefined = [*s.std_errors, *s.t_values, *s.p_values, *s.conf_int[0], s.adj_r_squared]
+    undefined += [s.f_statistic, s.f_p_value, s.residual_std_error, *model.predict_interval(9)[0]]
+    assert all(map(math.isnan, undefined))
+    assert s.r_squared == 1 and "nan" in str(s)
+
+
+def test_perfect_fits():
+    s = LinearRegression().fit([0, 3, 6, 9], [1, 2, 3, 4]).summary()
+    assert (s.std_errors, s.p_values, s.residual_std_error) == ([0, 0], [0, 0], 0)
+    assert (s.r_squared, s.f_statistic, s.f_p_value) == (1, math.inf, 0)
+
+    s = LinearRegression().fit([0.3, 0.7, 1.9, 2.3], [0.49, 0.61, 0.97, 1.09]).summary()
+    assert s.r_squared <= 1 and all(0 < error < 1e-15 for error in s.std_errors)
+
+    s = LinearRegression().fit([1, 2, 4], [0.1] * 3).summary()
+    assert all(map(math.isnan, [s.r_squared, s.f_statistic, s.t_values[1], s.p_values[1]]))
+
+
+def test_nothing_explained():
+    s = LinearRegression().fit([1, 2, 3], [1, 0, 1]).summary()
+    assert (s.r_squared, s.f_statistic, s.f_p_value, s.p_values[1]) == (0, 0, 1, 1)
+
+
+@pytest.mark.parametrize("scale", [2.0**-900, 2.0**900])
+def test_summary_at_any_scale(scale):
+    s = LinearRegression().fit(LINE[0], [v * scale for v in LINE[1]]).summary()
+    assert s.std_errors[1] == near(math.sqrt(0.08) * scale)
+    assert s.f_statistic == 4.5
+
+
+def test_r_squared_through_the_origin():
+    x, y = [1, 2, 3, 4], [11, 10, 12, 11]
+    model = LinearRegression(fit_intercept=False).fit(x, y)
+    assert estimates(model) == [0, 3.7]
+    assert model.summary().r_squared == 1369 / 1620
+    assert "uncentred" in str(model.summary())
+    assert model.score(x, y) == near(-36.65)
+
+
+def test_a_small_slope_keeps_its_digits_in_print():
+    x, y = [1000, 4000, 9000, 15000], [2.1, 3, 4.4, 6.3]
+    model = LinearRegression().fit(x, y)
+    for text in str(model.summary()), plot(x, y, model), repr(model):
+        assert "0.0002984" in text
+
+
+def test_summary_names():
+    names = PolynomialRegression(3).fit(A, Y).summary(names=["t"]).names
+    assert names == ["(Intercept)", "t", "t^2", "t^3"]
+    assert LinearRegression(fit_intercept=False).fit(AB, Y).summary().names == ["x0", "x1"]
+
+
+@pytest.mark.parametrize(
+    "action, message",
+    [
+        (lambda: LinearRegression(0.1).fit(A, Y).summary(), "penalty biases"),
+        (lambda: LinearRegression(0.1).fit(A, Y).predict_interval([1]), "penalty biases"),
+        (lambda: LinearRegression().fit(A, Y, W).predict_interval([1]), "sample_weight"),
+        (lambda: LinearRegression().fit(A, Y).predict_interval([1], kind="mean"), "kind"),
+        (lambda: LinearRegression().fit(A, Y).summary(95), "level"),
+        (lambda: LinearRegression().fit(A, Y).summary(names=["a", "b"]), "names has length 2"),
+    ],
+)
+def test_refused_inference(action, message):
+    with pytest.raises(ValueError, match=message):
+        action()
+
+
+# ======================================================================================
+# Streaming and saving
+# ======================================================================================
+
+
+def through_json(model):
+    return type(model).from_dict(json.loads(json.dumps(model.to_dict(), allow_nan=False)))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_any_order_chunking_and_sharding(seed):
+    rng = random.Random(seed)
+    Model, p = (PolynomialRegression, 1) if seed % 2 else (LinearRegression, 3)
+    settings = {"lambda_reg": rng.choice([0, 0.1]), "fit_intercept": seed % 3 > 0}
+    X, y = random_rows(rng, 40, p)
+    y = [v * 10.0 ** rng.randint(-30, 30) for v in y]
+    rows = [(row, v, rng.choice([0, 1, rng.random()])) for row, v in zip(X, y)]
+    whole = Model(**settings).fit(*zip(*rows))
+
+    rng.shuffle(rows)
+    shards = [Model(**settings).partial_fit(*zip(rows.pop())) for _ in range(3)]
+    while rows:
+        size = rng.randint(1, 9)
+        rng.choice(shards).partial_fit(*zip(*rows[:size]))
+        del rows[:size]
+    merged = Model(**settings).merge(Model(**settings))
+    for shard in shards:
+        merged.merge(through_json(shard))
+    assert estimates(merged) == estimates(whole)
+    assert merged.to_dict() == whole.to_dict()
+
+
+@pytest.mark.parametrize("spike", [1e100, 1e-100])
+def test_a_window_is_exact_after_a_spike_has_left(spike):
+    X, y = random_rows(random.Random(0), 200, 2)
+    X[50][0] = y[70] = spike
+    window = LinearRegression().fit(X[:20], y[:20])
+    for i in range(180):
+        window.partial_fit([X[i + 20]], [y[i + 20]]).forget([X[i]], [y[i]])
+    assert estimates(window) == [float(v) for v in exact_fit(X[180:], y[180:])]
+    assert window.to_dict() == LinearRegression().fit(X[180:], y[180:]).to_dict()
+
+
+def test_a_stream_starts_with_one_row_and_can_end_with_none():
+    model = LinearRegression().partial_fit([1], [3])
+    with pytest.raises(SingularMatrixError, match="too few rows"):
+        model.predict(2)
+    assert model.partial_fit([2], [5]).coef_ == [2]
+    with pytest.raises(NotFittedError):
+        model.forget([1, 2], [3, 5]).predict(2)
+    assert not model.__sklearn_is_fitted__()
+
+
+def test_fit_starts_afresh():
+    assert estimates(LinearRegression().partial_fit(*LINE).fit(*PLANE)) == [3, 1, 2]
+
+
+@pytest.mark.parametrize(
+    "action, message",
+    [
+        (lambda m: m.partial_fit([6, None], [1, 2]), "row 1"),
+        (lambda m: m.partial_fit([[6, 7]], [1]), "1 features, not 2"),
+        (lambda m: m.partial_fit(A, Y, [2, -1] * 4), "sample_weight row 1 is -1"),
+        (lambda m: m.fit([1, 1], [1, 2]), "constant"),
+        (lambda m: m.fit([1, 2], [1, 2], [0, 0]), "weight above 0"),
+        (lambda m: m.forget([1] * 6, [2] * 6), "forget only"),
+        (lambda m: m.forget([100], [2]), "forget only"),
+        (lambda m: m.forget([1], [2], [0.5]), "forget only"),
+        (lambda m: m.forget([1, 2, 3, 4], [2, 4, 5, 4.5]), "forget only"),
+        (lambda m: m.forget(LINE[0], [2, 4, 5, 4, 4]), "forget only"),
+        (lambda m: m.merge(LinearRegression().fit(*PLANE)), "features"),
+        (lambda m: m.merge(LinearRegression(0.5).fit(*LINE)), "lambda_reg=0.5"),
+        (lambda m: m.merge(LinearRegression(fit_intercept=False)), "fit_intercept=False"),
+        (lambda m: m.merge(PolynomialRegression().fit(*LINE)), "PolynomialRegression"),
+        (lambda m: m.merge(SimpleLinearRegression()), "SimpleLinearRegression"),
+    ],
+)
+def test_a_refused_update_changes_nothing(action, message):
+    model = LinearRegression().fit(*LINE)
+    before = model.to_dict()
+    with pytest.raises(ValueError, match=message):
+        action(model)
+    assert model.to_dict() == before and estimates(model) == [2.2, 0.6]
+
+
+def test_a_wrong_forget_that_shows_only_later():
+    model = LinearRegression().fit(AB, [a + b for a, b in AB]).forget([[4, 4]], [9])
+    with pytest.raises(ValueError, match="forget only"):
+        model.summary()
+    model = LinearRegression().fit([[a, b, a + b + a % 3 / 8] for a, b in AB], Y)
+    model.forget([[4, 4, 9]], [9])
+    with pytest.raises(ValueError, match="forget only"):
+        model.predict([[1, 1, 2]])
+
+
+def test_the_degree_cannot_change_in_a_stream():
+    model = PolynomialRegression(2).fit(*LINE)
+    model.degree = 3
+    with pytest.raises(ValueError, match="degree 2"):
+        model.partial_fit([6], [6])
+
+
+# Every release must open this. It holds x = 0.5, 1, 2 and y = 1, 3, 4, with weights 1, 1, 2.
+# In quarters: sum(w) = 16, sum(w x) = 22, sum(w x x) = 37, then 48, 78 and 168 with y.
+FORMAT_1 = {
+    "format": 1,
+    "degree": 0,
+    "lambda_reg": ["0x0", "0x1"],
+    "fit_intercept": True,
+    "names": ["load"],
+    "counts": ["0x3", "0x1", "0x1"],
+    "sums": [["0x10"], ["0x16", "0x25"], ["0x30", "0x4e", "0xa8"]],
+    "unit": "0x4",
+}
+
+
+def test_format_1_opens():
+    # slope = (16 * 78 - 22 * 48) / (16 * 37 - 22 * 22) = 16/9; intercept = 3 - 16/9 * 22/16.
+    model = LinearRegression.from_dict(FORMAT_1)
+    assert estimates(model) == [5 / 9, 16 / 9]
+    assert model.summary().names == ["(Intercept)", "load"]
+    assert model.to_dict() == FORMAT_1
+    assert estimates(model.forget([2], [4], [2])) == [-1, 4]
+
+
+@pytest.mark.parametrize(
+    "change, message",
+    [
+        ({"format": 2}, "newer"),
+        ({"degree": 2}, "PolynomialRegression"),
+        ({"lambda_reg": ["-0x1", "0x1"]}, "lambda_reg"),
+        ({"lambda_reg": ["0x1", "0x0"]}, "lambda_reg"),
+        ({"fit_intercept": "no"}, "fit_intercept"),
+        ({"names": []}, "names"),
+        ({"names": ["a", "b"]}, "length"),
+        ({"counts": ["-0x3", "0x1", "0x1"]}, "no rows could"),
+        ({"sums": FORMAT_1["sums"][:2]}, "length"),
+        ({"sums": [["0x10"], ["0x16", "0x1"], ["0x30", "0x4e", "0xa8"]]}, "no rows could"),
+        ({"unit": "0x3"}, "no rows could"),
+        ({"unit": "many"}, "many"),
+    ],
+)
+def test_a_damaged_save(change, message):
+    with pytest.raises(ValueError, match=message):
+        LinearRegression.from_dict({**FORMAT_1, **change})
+
+
+@pytest.mark.parametrize("key", FORMAT_1)
+def test_a_save_with_a_field_missing_or_mistyped(key):
+    with pytest.raises(ValueError, match=key):
+        LinearRegression.from_dict({k: v for k, v in FORMAT_1.items() if k != key})
+    for junk in None, 2.5, "text", [[7]], {}:
+        for save in junk, {**FORMAT_1, key: junk}:
+            with pytest.raises(ValueError, match="cannot load"):
+                LinearRegression.from_dict(save)
+
+
+# ======================================================================================
+# The plot
+# ======================================================================================
+
+
+class Picture:
+    """What a plot shows, read back from its SVG."""
+
+    def __init__(self, *arguments):
+        root = ElementTree.fromstring(plot(*arguments))
+        self.texts = [node.text for node in root.findall("{*}text")]
+        dots = root.findall("{*}path")[-1].get("d")
+        self.dots = [(int(a), int(b)) for a, b in re.findall(r"M(\d+) (\d+)", dots)]
+        points = root.find("{*}polyline").get("points").split()
+        self.line = [tuple(map(float, point.split(","))) for point in points]
+
+
+def test_plot_of_a_line():
+    # x runs from 1 to 5 over 520 pixels from 90, and y from 2 to 5.5 over 300 up from 360.
+    picture = Picture(*LINE, SimpleLinearRegression().fit(*LINE))
+    assert picture.dots == [(90, 360), (220, 188), (350, 103), (480, 188), (610, 103)]
+    assert picture.line[0] == pytest.approx((90, 360 - 0.8 * 300 / 3.5), abs=0.1)
+    assert picture.line[-1] == pytest.approx((610, 360 - 3.2 * 300 / 3.5), abs=0.1)
+    assert {"y = 2.2 + 0.6 x", "1", "2.5", "5.5"} <= set(picture.texts)
+
+
+def test_plot_of_a_curve():
+    x, y = [-2, -1, 1, 2], [4, 1, 1, 4]
+    picture = Picture(x, y, PolynomialRegression().fit(x, y))
+    assert {(90, 60), (350, 360), (610, 60)} <= set(picture.line)
+
+
+def test_plot_of_several_features():
+    picture = Picture(*PLANE, LinearRegression().fit(*PLANE))
+    assert {"observed", "predicted", "y = 3 + 1 x0 + 2 x1"} <= set(picture.texts)
+    with pytest.raises(ValueError, match="2 columns"):
+        plot(*PLANE)
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        [1765 * 10**15 + t for t in (1, 2, 3)],
+        [1e-300, 2e-300, 3e-300],
+        [-1.7e308, 0, 1.7e308],
+        [-1000.001, -1000.002, -1000.003],
+    ],
+)
+def test_plot_tells_any_values_apart(x):
+    picture = Picture(x, [7, 7, 7], LinearRegression().fit(x, [7, 7, 7]))
+    assert len(picture.dots) == 3
+    assert all(90 <= a <= 610 and 60 < b < 360 for a, b in picture.dots + picture.line)
+    assert len(set(picture.texts[:3])) == 3
+
+
+def test_a_title_stays_text():
+    title = '</text><script>alert("&amp;")</script> ]]> 50%'
+    assert title + " " in Picture([1], [1], None, title + "\0").texts
+
+
+def test_many_points_make_a_small_file():
+    x = range(80000)
+    assert len(plot([v % 400 for v in x], [v // 400 for v in x])) < 150_000
+
+
+def test_a_notebook_can_show_the_plot():
+    svg = plot(*LINE)
+    assert isinstance(svg, str) and svg._repr_svg_() == svg
+
+
+# ======================================================================================
+# Input, and the habits of a model
+# ======================================================================================
+
+
+class Array(list):
+    """What linreg uses of a NumPy array or a pandas Series. The benchmarks try the real ones."""
+
+    def tolist(self):
+        return list(self)
+
+
+class Frame:
+    """What linreg uses of a DataFrame."""
+
+    def __init__(self, **columns):
+        self.columns = list(columns)
+        self.items = lambda: [(name, Array(values)) for name, values in columns.items()]
+
+    def __iter__(self):
+        return iter(self.columns)
+
+
+@every_model
+@pytest.mark.parametrize(
+    "convert",
+    [
+        tuple,
+        iter,
+        Array,
+        Matrix,
+        lambda values: array.array("f", values),
+        lambda values: (Decimal(str(v)) for v in values),
+        lambda values: [Fraction(v) for v in values],
+        lambda values: values[:1] + [Fraction(v) for v in values[1:]],
+        lambda values: [iter([v]) for v in values],
+        lambda values: Frame(only=values),
+    ],
+)
+def test_kinds_of_input(Model, convert):
+    model = Model().fit(convert([0.5, 1.5, 2.5, 4]), convert([1.25, 2, 3.5, 5.25]))
+    assert estimates(model) == near([213 / 428, 126 / 107])
+    assert all(type(v) is float for v in estimates(model) + model.predict([1, 2]))
+
+
+@every_model
+def test_bools_count_as_0_and_1(Model):
+    assert estimates(Model().fit([False, True, True], [1, 2, 4])) == near([1, 2])
+
+
+@every_model
+@pytest.mark.parametrize(
+    "bad, advice",
+    [
+        (None, "drop that row"),
+        (math.nan, "drop that row"),
+        (-math.inf, "drop that row"),
+        (Decimal("sNaN"), "drop that row"),
+        (Fraction(10**400, 3), "finite"),
+        (2j, "real number"),
+        ([3], "one finite"),
+        ("3.5", "float()"),
+        (b"3", "float()"),
+        (datetime.date(2026, 1, 1), "convert dates to a number"),
+    ],
+)
+def test_bad_values_are_named(Model, bad, advice):
+    model = Model().fit(*LINE)
+    values = [3, 5.5, bad, 9, 12]
+    for action, place in [
+        (lambda: model.fit(LINE[0], values), "y row 2, column 0"),
+        (lambda: model.fit([[1, v] for v in values], LINE[1]), "X row 2, column 1"),
+        (lambda: model.predict(values), "X row 2, column 0"),
+        (lambda: r2_score(LINE[1], values), "y_pred row 2"),
+    ]:
+        with pytest.raises(ValueError) as error:
+            action()
+        assert all(part in str(error.value) for part in (place, repr(bad), advice))
+    assert estimates(model) == near([2.2, 0.6])
+
+
+@every_model
+@pytest.mark.parametrize(
+    "X, y, message",
+    [
+        ([], [], "no rows"),
+        ([[], []], [1, 2], "no columns"),
+        ([1, 2, 3], [1, 2], "X has length 3 but y has length 2"),
+        ([[1], [2, 3]], [1, 2], "row 1 has length 2"),
+        ([[1], 2], [1, 2], "row 1 must be a list"),
+        ([1, 2], [[1, 2], [3, 4]], "y has 2 columns"),
+        (["2", "10", "30"], [1, 2, 3], r"float\(\)"),
+        ("123", [1, 2, 3], "must be a list"),
+        (None, [1], "must be a list"),
+        ({"a": [1, 2]}, [1, 2], "for k in keys"),
+        ([{"a": 1}, {"a": 2}], [1, 2], "row 0 is a dict"),
+        ([1, 2], {1, 2}, "y is a dict or a set"),
+    ],
+)
+def test_bad_shapes(Model, X, y, message):
+    with pytest.raises(ValueError, match=message):
+        Model().fit(X, y)
+
+
+@every_model
+def test_two_generators_over_one_reader(Model):
+    rows = zip(A, Y)
+    with pytest.raises(ValueError, match="length 8 but y has length 0"):
+        Model().fit((row[0] for row in rows), (row[1] for row in rows))
+
+
+@both_solvers
+def test_features_must_match(Model):
+    a, b = zip(*PLANE[0])
+    model = Model().fit(Frame(a=a, b=b), PLANE[1])
+    assert model.predict(Frame(a=[10], b=[11])) == model.predict([[10, 11]]) == near([35])
+    for frame in Frame(b=b, a=a), Frame(a=a, c=b):
+        with pytest.raises(ValueError, match=r"pass \['a', 'b'\]"):
+            model.predict(frame)
+    with pytest.raises(ValueError, match="2 features, not 1"):
+        model.predict([10, 11])
+
+
+@pytest.mark.parametrize(
+    "model, name",
+    [
+        (LinearRegression(-1), "lambda_reg"),
+        (LinearRegression(math.inf), "lambda_reg"),
+        (LinearRegression("1"), "lambda_reg"),
+        (LinearRegression(fit_intercept="no"), "fit_intercept"),
+        (PolynomialRegression(0), "degree"),
+        (PolynomialRegression(1.5), "degree"),
+        (PolynomialRegression(31), "degree"),
+        (LinearRegressionGD(0), "learning_rate"),
+        (LinearRegressionGD(math.nan), "learning_rate"),
+        (LinearRegressionGD(num_iterations=0), "num_iterations"),
+    ],
+)
+def test_settings_are_checked_by_fit(model, name):
+    with pytest.raises(ValueError, match=name + " must be"):
+        model.fit(*LINE)
+
+
+@pytest.mark.parametrize(
+    "action, message",
+    [
+        (lambda: LinearRegression().partial_fit([[1] * 201], [1]), "LinearRegressionGD"),
+        (lambda: PolynomialRegression().fit(*PLANE), "2 columns"),
+        (lambda: SimpleLinearRegression().fit(*PLANE), "use LinearRegression"),
+        (lambda: LinearRegressionGD().fit(*LINE, [1] * 5), "callback"),
+        (lambda: plot(*LINE, "a title"), "model"),
+        (lambda: train_test_split(*LINE, 0), "test_size"),
+        (lambda: train_test_split(*LINE, 0.99), "test_size"),
+        (lambda: train_test_split(*LINE, 0.2, None), "random_state"),
+        (lambda: train_test_split([1, 2], [1]), "length"),
+    ],
+)
+def test_other_refusals(action, message):
+    with pytest.raises(ValueError, match=message):
+        action()
+
+
+@every_model
+def test_a_model_before_and_after_fit(Model):
+    model = Model()
+    for action in lambda: model.predict([1]), lambda: model.coef_, lambda: plot(*LINE, model):
+        with pytest.raises(NotFittedError, match="call fit"):
+            action()
+    assert not model.__sklearn_is_fitted__()
+    assert re.fullmatch(Model.__name__ + r"\(.*\)", repr(model))
+
+    assert model.fit(*LINE) is model and model.__sklearn_is_fitted__()
+    assert repr(model).endswith("y = 2.2 + 0.6 x>")
+    assert pickle.loads(pickle.dumps(model)).predict(6) == near(5.8)
+
+
+@every_model
+def test_a_model_shares_no_list_with_its_user(Model):
+    x, y = copy.deepcopy(LINE)
+    model = Model().fit(x, y)
+    assert (x, y) == LINE
+    x[0] = y[0] = model.coef_[0] = 99
+    assert estimates(model) == near([2.2, 0.6])
+
+
+def test_the_file_is_ascii_and_imports_only_math():
+    tree = ast.parse(Path(linreg.__file__).read_bytes().decode("ascii"))
+    imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import)]
+    assert [alias.name for node in imports for alias in node.names] == ["math"]
+
+
+# ======================================================================================
+# Other interpreters
+# ======================================================================================
+
+
+def check_every_feature(lr, tolerance):
+    """Runs on boards too, so it uses nothing but linreg and the portable builtins."""
+
+    def close(found, expected, allowed=tolerance):
+        assert len(found) == len(expected)
+        for a, b in zip(found, expected):
+            assert abs(a - b) <= allowed * abs(b), (found, expected)
+
+    def refused(kind, words, action, *arguments):
+        try:
+            action(*arguments)
+        except kind as error:
+            assert words in str(error), error
+        else:
+            raise AssertionError("not refused: " + words)
+
+    x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+    seconds = [820000000 + t for t in range(0, 30, 5)]
+    volts = [3, 3.5, 4.25, 4.5, 5, 5.75]
+    for Model in lr.SimpleLinearRegression, lr.LinearRegression, lr.LinearRegressionGD:
+        refused(lr.NotFittedError, "fit", Model().predict, 1)
+        model = Model().fit(x, y)
+        close(model.coef_ + [model.intercept_, model.score(x, y)], [0.6, 2.2, 0.6])
+        assert "y = 2.2 + 0.6 x" in repr(model)
+        model = Model().fit(seconds, volts)
+        close(model.coef_ + [model.predict(820000030)], [37 / 350, 371 / 60])
+        assert "counted from 820000000" in lr.plot(seconds, volts, model)
+        model = Model().fit(range(4000), range(2, 20002, 5))
+        close(model.coef_ + [model.predict(3000)], [5, 15002])
+        close([model.intercept_], [2], 300 * tolerance)  # It is 9999.5 - 5 * 1999.5.
+        assert Model().fit([1, 2, 4], [0.1] * 3).coef_ == [0]
+        close(Model().fit((v > 1 for v in x), [1, True, 3, 3, 5]).coef_, [2])
+        refused(ValueError, "row 2", model.fit, x, [3, 5, None, 9, 12])
+        refused(ValueError, "row 1", model.fit, [1, float("nan")], [1, 2])
+        refused(ValueError, "float()", model.fit, ["2", "10"], [1, 2])
+        refused(ValueError, "dict", model.fit, [{"a": 1}], [1])
+        refused(ValueError, "set", model.fit, {1, 2}, [1, 2])
+    refused(lr.SingularMatrixError, "constant", lr.SimpleLinearRegression().fit, [0.1] * 5, y)
+
+    X, z = [[2, 2], [4, 5], [7, 8]], [9, 17, 26]
+    assert lr.LinearRegression().fit(X, z).predict([[10, 11]]) == [35]
+    close(lr.LinearRegressionGD(0.01, 1000).fit(X, z).coef_, [1.35951047, 1.71002527], 1e-4)
+    model = lr.LinearRegressionGD(0.05).fit(x, y)
+    close([model.loss_history_[-1], model.converged_], [0.48, True], 1e-4)
+    assert not lr.LinearRegressionGD(1e-19, 99).fit(seconds, volts).converged_
+    refused(lr.ConvergenceError, "learning_rate=", lr.LinearRegressionGD(1).fit, X, z)
+    for Model in lr.LinearRegression, lr.LinearRegressionGD:
+        close(Model(lambda_reg=5).fit(x[:4], [102, 104, 106, 108]).coef_, [0.4])
+
+    parabola = lr.PolynomialRegression(2).fit(seconds, [k * k + 0.5 for k in range(6)])
+    assert parabola.predict(820000030) == 36.5
+    celsius = [18.3, 21.7, 19.9, 25.1, 23.4]
+    for rows in [[c, c + 273.15] for c in celsius], [[c + 273.15, c] for c in celsius]:
+        refused(lr.SingularMatrixError, "x0, x1", lr.LinearRegression().fit, rows, y)
+    one_hot = [[v % 2, 1 - v % 2] for v in x]
+    refused(lr.SingularMatrixError, "x0, x1", lr.LinearRegression().fit, one_hot, y)
+
+    model = lr.LinearRegression().fit(x, y)
+    summary = model.summary()
+    close(
+        summary.p_values + list(summary.conf_int[1]),
+        [0.1007435, 0.124027, -0.300132, 1.50013],
+        5e-5,
+    )
+    close(model.predict_interval([6])[0], [1.675078, 9.924922], 5e-5)
+    assert "0.28284" in str(summary)
+    assert "nan" in str(lr.LinearRegression().fit([410, 3650], [0, 50]).summary())
+    close([lr._tail(1.74, 1, 10**7), lr._tail(3, 10, 5)], [0.08185905, 0.01280118], 5e-5)
+
+    weighted = lr.LinearRegression().partial_fit([0, 1, 9], [1, 3, 1e30]).forget([9], [1e30])
+    weighted.merge(lr.LinearRegression().partial_fit([2, 3], [4, 9], [0.25, 0.0625]))
+    close(lr.LinearRegression.from_dict(weighted.to_dict()).coef_, [389 / 197])
+    refused(ValueError, "forget only", weighted.forget, [99], [1])
+    refused(ValueError, "cannot load", lr.LinearRegression.from_dict, {"format": 1})
+
+    m = lr.Matrix([[4, 7], [2, 6]])
+    close(m.inverse().rows[0] + m.solve([11, 8]), [0.6, -0.7, 1, 1])
+    assert (2 * m - m.T) @ lr.Matrix.identity(2) == lr.Matrix([[4, 12], [-3, 6]])
+    tenths = lr.Matrix([[1, 2, 3], [4, 5, 6], [7, 8, 9]]) * 0.1
+    refused(lr.SingularMatrixError, "singular", tenths.inverse)
+
+    metrics = lr.mean_squared_error, lr.root_mean_squared_error, lr.mean_absolute_error
+    close([metric([2, 4], [1, 11]) for metric in metrics], [25, 5, 4])
+    assert "&lt;b&gt;" in lr.plot(X, z, lr.LinearRegression().fit(X, z), "<b>")
+
+
+def exchange(lr, saved):
+    """Continue a saved model, and make splits: results that must not depend on the runtime."""
+    model = lr.PolynomialRegression.from_dict(saved).partial_fit([820000040, 820000050], [-2.5, 7])
+    splits = [lr.train_test_split(range(30), range(30), size, 7)[1] for size in (0.1, 0.3, 2 / 3)]
+    return {"saved": model.to_dict(), "splits": splits, "prediction": model.predict(820000060)}
+
+
+RUNTIMES = {  # the name of each command, and how close its floats should come
+    "python-oldest": 1e-12,
+    "python-newest": 1e-12,
+    "pypy": 1e-12,
+    "pyodide": 1e-12,
+    "micropython": 1e-12,
+    "micropython-f32": 2e-6,
+    "micropython-f30": 8e-6,
+}
+
+
+def run_in(name, folder, function, *arguments):
+    """Call a function of this file in another interpreter, and return its result."""
+    given = os.environ.get("LINREG_RUNTIMES")
+    if not given:
+        pytest.skip("LINREG_RUNTIMES names no folder of interpreters")
+    command = Path(given, name).absolute()
+    if not command.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{command} is missing")
+    (folder / "linreg.py").write_bytes(Path(linreg.__file__).read_bytes())
+    (folder / "main.py").write_text(
+        f"import json, linreg\n{inspect.getsource(function)}\n"
+        f"arguments = json.loads({json.dumps(arguments)!r})\n"
+        f"print(json.dumps({function.__name__}(linreg, *arguments)))\n"
+    )
+    heap = ["-X", "heapsize=4M"] if name.startswith("micropython") else []
+    done = subprocess.run([command, *heap, "main.py"], cwd=folder, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize("name", RUNTIMES)
+def test_every_feature_runs_in(name, tmp_path):
+    assert run_in(name, tmp_path, check_every_feature, RUNTIMES[name]) is None
+
+
+@pytest.mark.parametrize("name", RUNTIMES)
+def test_saves_and_splits_travel_to_and_from(name, tmp_path):
+    x, y = [820000000, 820000010, 820000020, 820000030], [0.1, 1e-60, -0.7, 1 / 3]
+    saved = PolynomialRegression(lambda_reg=0.5).fit(x, y).to_dict()
+    result = run_in(name, tmp_path, exchange, saved)
+
+    w = exact_fit(zip(x + [820000040, 820000050]), y + [-2.5, 7], lambda_reg=0.5, degree=2)
+    assert estimates(PolynomialRegression.from_dict(result["saved"])) == [float(v) for v in w]
+    prediction = w[0] + w[1] * 820000060 + w[2] * 820000060**2
+    assert result["prediction"] == near(float(prediction), RUNTIMES[name])
+    assert result["splits"] == exchange(linreg, saved)["splits"]
+
+
+def save_celsius_and_kelvin(lr):
+    rows = [[c, c + 273.15] for c in (18.3, 21.7, 19.9, 25.1, 23.4)]
+    return lr.LinearRegression().partial_fit(rows, [40, 47, 44, 55, 50]).to_dict()
+
+
+@pytest.mark.parametrize("name", ["micropython-f32", "micropython-f30"])
+def test_a_save_remembers_how_coarse_its_floats_were(name, tmp_path):
+    model = LinearRegression.from_dict(run_in(name, tmp_path, save_celsius_and_kelvin))
+    with pytest.raises(SingularMatrixError):
+        model.predict([[20, 293.15]])
+
+
+def test_every_feature_runs_locked_down(capsys):
+    def import_math_only(name, *_):
+        assert name == "math"
+        return math
+
+    banned = "open", "eval", "exec", "compile", "input", "print", "globals", "vars"
+    allowed = {name: value for name, value in vars(builtins).items() if name not in banned}
+    module = type(linreg)("locked")
+    module.__builtins__ = {**allowed, "__import__": import_math_only}
+    exec(Path(linreg.__file__).read_text(), vars(module))
+    check_every_feature(module, 1e-12)
+    assert capsys.readouterr() == ("", "")
