@@ -51,7 +51,7 @@ class _Model:
     # What every model does once it is fitted.
 
     _SETTINGS: "tuple[str, ...]" = ()
-    _fit: "Any" = None
+    _fit: "_Line | _Solution | None" = None
 
     @property
     def coef_(self) -> "Floats":
@@ -74,10 +74,9 @@ class _Model:
         return r2_score(y, self.predict(X))
 
     def _fitted(self) -> "_Line | _Solution":
-        fit: _Line = self._fit
-        if fit is None:
+        if self._fit is None:
             raise NotFittedError(_NOT_FITTED)
-        return fit
+        return self._fit
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._fit is not None
@@ -195,9 +194,9 @@ class Matrix:
         return product.T.rows[0] if is_flat else product
 
     def inverse(self) -> "Matrix":
-        """Return the matrix that gives the identity when it multiplies this one."""
-        inverse: Matrix = self.solve(Matrix.identity(len(self.rows)))
-        return inverse
+        """Return the matrix x with self @ x == identity."""
+        x: Matrix = self.solve(Matrix.identity(len(self.rows)))
+        return x
 
     def solve(self, b: "Any") -> "Any":
         """Return x with self @ x == b: a Matrix for a Matrix, a list for a flat list."""
@@ -260,17 +259,39 @@ def _normal_equation(sums: "_Sums", lambda_reg: float, first: int) -> "tuple[Mat
     Xty = with_y[first:-1]
     n = products[0][0]
     P = Matrix.identity(len(Xty))
-    P.rows[0][0] = first
+    if first == 0:
+        P.rows[0][0] = 0
 
-    # lambda_reg = numerator / denominator. Multiply both sides by the denominator.
+    # To stay in integers, multiply both sides by the denominator of lambda_reg.
     (numerator,), denominator = _integers([lambda_reg])
     return XtX * denominator + P * (n * numerator), _times(Xty, denominator)
 
 
-class LinearRegression(_Model):
-    """Least squares by the normal equation: the floats nearest to the exact solution.
+class _Solution:
+    # The solved normal equation. Unrounded, the solution is the integers `w` over `unit`.
 
-    lambda_reg is the L2 penalty. With fit_intercept=False the fit goes through the origin.
+    def __init__(self, sums: "_Sums", settings: "_Settings") -> None:
+        self.sums, self.settings = sums, settings
+        self.names = sums.names
+        self.first = 0 if settings.fit_intercept else 1
+
+        left, right = _normal_equation(sums, settings.lambda_reg, self.first)
+        _check_enough_rows(sums.n, len(right), settings.lambda_reg)
+        self.inverse = _Inverse(left)  # Matrix.solve, on wide numbers
+        _check_independent(self)
+        self.w, self.unit = self.inverse.solve(right)
+
+        self.estimates = _floats(self.w, self.unit)  # the one rounding
+        self.intercept, *self.coef = [0.0] * self.first + self.estimates
+
+    def predict(self, table: "_Table") -> "Floats":
+        # X w, from the unrounded w: far from x = 0 the terms are huge and nearly cancel.
+        rows = _exact_rows(self, table)
+        return _finite([_divide(_dot(x, self.w), unit * self.unit) for x, unit in rows])
+
+
+class LinearRegression(_Model):
+    """The floats nearest to the exact least-squares solution. lambda_reg is the L2 penalty.
 
     >>> model = LinearRegression().fit([1, 2, 3], [2, 4, 5])
     >>> model.partial_fit([4, 5], [4, 5]).coef_
@@ -310,7 +331,7 @@ class LinearRegression(_Model):
         return self._add(other._sums) if other._sums else self
 
     def summary(self, level: float = 0.95, names: "Any" = None) -> "_Summary":
-        """Return standard errors, p-values and intervals, in an object that prints as a table."""
+        """Return standard errors, p-values and intervals, which print as a table."""
         return _Summary(self._fitted(), level, names)
 
     def predict_interval(
@@ -343,10 +364,9 @@ class LinearRegression(_Model):
 
     def _fitted(self) -> "_Solution":
         settings = _Settings(self)
-        fit: _Solution = self._fit
-        if fit is None or fit.settings.key != settings.key:
-            fit = self._fit = _Solution(self._held(), settings)
-        return fit
+        if not isinstance(self._fit, _Solution) or self._fit.settings.key != settings.key:
+            self._fit = _Solution(self._held(), settings)
+        return self._fit
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._sums is not None and self._sums.n > 0
@@ -368,38 +388,6 @@ class PolynomialRegression(LinearRegression):
         self.degree = degree
 
 
-def _terms(columns: "Rows", degree: int) -> "list[Exact]":
-    # Return the columns of X as integers and a unit: ones, then features or powers of one.
-    features = [_integers(column) for column in columns]
-    if degree:
-        x, unit = features[0]
-        features = [([v**k for v in x], unit**k) for k in range(1, degree + 1)]
-    return [([1] * len(columns[0]), 1)] + features
-
-
-class _Solution:
-    # The solved normal equation. Unrounded, the solution is the integers `w` over `unit`.
-
-    def __init__(self, sums: "_Sums", settings: "_Settings") -> None:
-        self.sums, self.settings = sums, settings
-        self.names, self.degree = sums.names, sums.degree
-        self.first = 0 if settings.fit_intercept else 1
-
-        left, right = _normal_equation(sums, settings.lambda_reg, self.first)
-        _check_enough_rows(sums.n, len(right), settings.lambda_reg)
-        self.inverse = _Inverse(left)  # Matrix.solve, on wide numbers
-        _check_independent(self)
-        self.w, self.unit = self.inverse.solve(right)
-
-        self.estimates = _floats(self.w, self.unit)  # the one rounding
-        self.intercept, *self.coef = [0.0] * self.first + self.estimates
-
-    def predict(self, table: "_Table") -> "Floats":
-        # X w, from the unrounded w: far from x = 0 the terms are huge and nearly cancel.
-        rows = _exact_rows(self, table)
-        return _finite([_divide(_dot(x, self.w), unit * self.unit) for x, unit in rows])
-
-
 # ======================================================================================
 # 4. Gradient descent
 # ======================================================================================
@@ -413,10 +401,7 @@ class _Solution:
 
 
 class LinearRegressionGD(_Model):
-    """Least squares by gradient descent.
-
-    With no learning_rate it scales the features and picks its own steps. With one it is the
-    classroom loop. num_iterations caps the steps; without it, not converging is an error.
+    """Gradient descent. It picks its own steps; with a learning_rate it is the classroom loop.
 
     >>> model = LinearRegressionGD().fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
     >>> round(model.coef_[0], 9), model.converged_
@@ -541,10 +526,7 @@ def r2_score(y_true: "Any", y_pred: "Any") -> float:
 def train_test_split(
     X: "Any", y: "Any", test_size: float = 0.25, random_state: int = 0
 ) -> "tuple[list[Any], list[Any], list[Any], list[Any]]":
-    """Shuffle the rows and return X_train, X_test, y_train, y_test, as lists.
-
-    test_size is a share of the rows, or their number. A seed gives one split on any Python.
-    """
+    """Shuffle the rows, alike on any Python, and return X_train, X_test, y_train, y_test."""
     X, y = _as_list(X, "X"), _as_list(y, "y")
     _check_lengths("X", len(X), "y", len(y))
     n_test = _test_rows(test_size, len(X))
@@ -576,7 +558,7 @@ def train_test_split(
 
 
 class _Summary:
-    """The statistics of a fit. Lists have the intercept first; what is undefined is NaN."""
+    # The statistics of a fit. Lists have the intercept first; what is undefined is NaN.
 
     def __init__(self, fit: _Solution, level: float, names: "Any") -> None:
         if fit.settings.lambda_reg:
@@ -653,7 +635,7 @@ class _Summary:
         for row, interval in zip(rows, self.conf_int):
             text += (name + " %12.6g %11.5g %10.4g %10.4g %12.5g %12.5g\n") % (row + interval)
         return text + (
-            "\nResidual standard error: %.5g on %d degrees of freedom\n"
+            "---\nResidual standard error: %.5g on %d degrees of freedom\n"
             "R-squared%s: %.6g, adjusted: %.6g\n"
             "F-statistic: %.5g on %d and %d degrees of freedom, p-value: %.4g"
         ) % (
@@ -754,10 +736,7 @@ def _equation(fit: "_Line | _Solution") -> str:
 
 
 def plot(X: "Any", y: "Any", model: "_Model | None" = None, title: str = "") -> str:
-    """Return SVG text of the points, and of the model's line or curve if one is given.
-
-    With several features it draws predicted against observed.
-    """
+    """Return SVG of the points and the fit; for several features, predicted against observed."""
     table = _Table(X)
     y = table.beside(y)
     _require(model is None or isinstance(model, _Model), "model", model, "a linreg model")
@@ -819,7 +798,7 @@ class _Axis:
 
         # Ticks that differ only in late digits, like timestamps, are counted from the first.
         base = first if abs(first) > 5000 * step else 0
-        origin = base * 10**power if 0 <= power < 12 else "%se%d" % (base, power)
+        origin = base * 10**power if 0 <= power < 12 else _divide(base * size, scale * unit)
         self.name = "%s, counted from %s" % (name, origin) if base else name
         self.pixels = [pixel(value * scale) for value in values]
         self.ticks = [
@@ -878,8 +857,7 @@ class _Sums:
     def plus(self, other: "_Sums", sign: int = 1) -> "_Sums":
         # Add the rows of `other`, or with a sign of -1 take them out.
         _check_features(self.names, other.names)
-        if self.degree != other.degree:
-            raise ValueError("the model holds degree %d; to change that, call fit" % self.degree)
+        _require(self.degree == other.degree, "degree", other.degree, "as in the last fit")
         names = other.names if self.names[0] is None else self.names
         counts = _mix(self.counts, 1, other.counts, sign)
         unit = max(self.unit, other.unit)
@@ -897,15 +875,6 @@ class _Sums:
             return False
         slack = [row[-1] * table[j][j] - v * v for row in table for j, v in enumerate(row)]
         return min(slack) >= 0 and (self.n > 1 or not any(slack))
-
-
-def _times(values: "Ints", factor: int) -> "Ints":
-    return [v * factor for v in values]
-
-
-def _mix(first: "Ints", a: int, second: "Ints", b: int) -> "Ints":
-    # a * first + b * second
-    return [a * u + b * v for u, v in zip(first, second)]
 
 
 def _sum_rows(model: LinearRegression, X: "Any", y: "Any", sample_weight: "Any") -> _Sums:
@@ -931,6 +900,15 @@ def _chunks(columns: "Rows") -> "Any":
     # Take the rows a few at a time, since as integers they need far more memory.
     for start in range(0, len(columns[0]), _CHUNK):
         yield [column[start : start + _CHUNK] for column in columns]
+
+
+def _terms(columns: "Rows", degree: int) -> "list[Exact]":
+    # Return the columns of X as integers and a unit: ones, then features or powers of one.
+    features = [_integers(column) for column in columns]
+    if degree:
+        x, unit = features[0]
+        features = [([v**k for v in x], unit**k) for k in range(1, degree + 1)]
+    return [([1] * len(columns[0]), 1)] + features
 
 
 def _products(columns: "list[Exact]", row_weights: "Floats") -> "tuple[Rows, int]":
@@ -963,7 +941,7 @@ def _exact_rows(fit: _Solution, table: "_Table") -> "Any":
     # Yield each row of X for some new features, as integers and their unit.
     _check_features(fit.names, table.names)
     for chunk in _chunks(table.columns):
-        terms = _terms(chunk, fit.degree)[fit.first :]
+        terms = _terms(chunk, fit.sums.degree)[fit.first :]
         common = max(unit for _, unit in terms)
         for row in zip(*[_times(values, common // unit) for values, unit in terms]):
             yield row, common
@@ -1009,7 +987,8 @@ def _load(d: "Any", model: "Any") -> _Sums:
         if unit <= 0 or unit & (unit - 1) or not sums.is_possible():
             raise ValueError("no rows could have its sums")
     except (LookupError, TypeError, ValueError) as error:
-        raise ValueError("cannot load this save: %r; pass what to_dict returned" % error)
+        reason = error if isinstance(error, ValueError) else repr(error)
+        raise ValueError("cannot load this save: %s; pass what to_dict returned" % reason)
     return sums
 
 
@@ -1036,6 +1015,15 @@ def _integers(numbers: "Any") -> "Exact":
         return int(fraction * _WHOLE) << exponent + places - _DIGITS if number else 0
 
     return [v << places if isinstance(v, int) else scaled(v) for v in numbers], 1 << places
+
+
+def _times(values: "Ints", factor: int) -> "Ints":
+    return [v * factor for v in values]
+
+
+def _mix(first: "Ints", a: int, second: "Ints", b: int) -> "Ints":
+    # a * first + b * second
+    return [a * u + b * v for u, v in zip(first, second)]
 
 
 def _floats(values: "Ints", unit: int) -> "Floats":
@@ -1172,21 +1160,20 @@ def _solve_without_rounding(rows: "Rows") -> "Any":
 
     # Moving A[i][j] by a share e of itself moves the determinant by e * A[i][j] * inverse[j][i]
     # of itself. If the floats' last digits can together move it by all of itself, it may be 0.
-    sway = sum(
-        abs(integers[i][j] * inverse.rows[j][i])
-        for i in range(n)
-        for j in range(n)
-        if isinstance(rows[i][j], float)
-    )
+    sway = 0
+    for i, row in enumerate(integers):
+        for j in range(n):
+            if isinstance(rows[i][j], float):
+                sway += abs(row[j] * inverse.rows[j][i])
     if not inverse.is_reliable or sway >> _DIGITS - 1 >= inverse.unit:
         raise SingularMatrixError(_SINGULAR)
-    right_sides = list(zip(*integers))[n:]
-    return zip(*[_floats(*inverse.solve(list(b))) for b in right_sides])
+    right_sides = Matrix(integers).T.rows[n:]
+    return zip(*[_floats(*inverse.solve(b)) for b in right_sides])
 
 
 def _check_enough_rows(n: int, unknowns: int, lambda_reg: float) -> None:
     if not n:
-        raise NotFittedError("the model has no rows of weight above 0; add some")
+        raise NotFittedError(_NOT_FITTED)
     if n < unknowns and not lambda_reg:
         raise SingularMatrixError(
             "too few rows: %d for %d unknowns; add rows, or set lambda_reg" % (n, unknowns)
@@ -1199,20 +1186,18 @@ def _check_independent(fit: _Solution) -> None:
     # The other columns leave a share 1 / inflation[j] of column j's sum of squares
     # unexplained. If that is below (2 * epsilon)^2, it is only the rounding of the column.
     # Exact powers have no rounding of their own, and a penalty settles any doubt.
-    sums, inverse = fit.sums, fit.inverse
+    sums, inverse, degree = fit.sums, fit.inverse, fit.sums.degree
     inflation = [row[j] * (inverse.matrix[j, j] or 1) for j, row in enumerate(inverse.rows)]
     rounding = ([0] + sums.rounding)[fit.first :]
-    is_rounding = not (fit.degree > 1 or fit.settings.lambda_reg) and any(
+    is_rounding = not (degree > 1 or fit.settings.lambda_reg) and any(
         4 * r * factor > sums.n * inverse.unit << 104 for r, factor in zip(rounding, inflation)
     )
     if inverse.is_reliable and not is_rounding:
         if min(inflation) < 0:
             raise ValueError(_NEVER_ADDED)
         return
-    if fit.degree:
-        raise SingularMatrixError(
-            "x has too few different values for degree %d; lower it, or set lambda_reg" % fit.degree
-        )
+    if degree:
+        raise SingularMatrixError("x has too few different values; lower degree, or set lambda_reg")
 
     # The columns that take part are those that lost over half as many digits as the worst.
     worst = max(map(abs, inflation)) * inverse.unit
@@ -1245,7 +1230,7 @@ class _Centred:
             self.offset = offset = _sum(shifted) / len(values) if centre else 0.0
             self.mean = origin + offset
             self.deviations = [v - offset for v in shifted]
-        except OverflowError:  # An int is beyond the floats.
+        except OverflowError:  # A difference of ints is beyond the floats.
             self.mean = _INF
         if not abs(self.mean) < _INF:
             raise ValueError(_OUT_OF_RANGE)
@@ -1313,6 +1298,7 @@ class _Run:
         _check_range([y_size / size for size in sizes])
 
         if settings.learning_rate:
+            _check_range([y_size * size for size in sizes])
             columns, self.y, self.y_scale = table.columns, y, 1.0
             penalties = [penalty] * len(columns)
             # A fixed rate stops moving w some way before the gradient is down to rounding.
@@ -1331,49 +1317,56 @@ class _Run:
             self.max_steps = settings.num_iterations or 1000 + 100 * len(columns)
         self.columns = [[1.0] * table.n] * self.ones + columns
         self.penalties = [0.0] * self.ones + penalties
-        self.record: Ints = []
+        self.record: Floats = []
+        self.places: Ints = []
         self.start = self.last_loss = _INF
 
     def should_stop(self, loss: float, gradient: "Floats") -> bool:
         # Take note of the step that led here, if any, and say whether it was the last.
-        if self.start == _INF:
+        is_first = self.start == _INF
+        if is_first:
             self.start = _finite([loss])[0]
-        else:
-            self.note(loss)
-        steps, self.last_loss = len(self.record) // 2, loss
-        self.converged = self.is_flat(loss, gradient)
-        if steps and self.callback and self.callback(steps, loss * self.y_scale * self.y_scale):
+        elif not loss <= self.last_loss + math.sqrt(_EPSILON) * self.start:
+            # A rate is stable below 2 / curvature, and no curvature is above the sum of all.
+            size = _norm([self.ones] + self.sizes + [x.mean for x in self.xs])
+            rate = 0.5 / size / size
+            raise ConvergenceError("the loss is growing; try learning_rate=%.1g, or None" % rate)
+        self.last_loss, self.converged = loss, self.is_flat(loss, gradient)
+
+        is_halted = not is_first and self.note(loss * self.y_scale * self.y_scale)
+        if self.converged or is_halted:
             return True
-        if steps == self.max_steps and not (self.converged or self.settings.num_iterations):
+        steps = len(self.record)
+        if steps == self.max_steps and not self.settings.num_iterations:
             raise ConvergenceError(
-                "no convergence in %d steps; leave learning_rate=None, or use LinearRegression"
-                % steps
+                "no convergence in %d steps; use learning_rate=None, or LinearRegression" % steps
             )
-        return self.converged or steps == self.max_steps
+        return steps == self.max_steps
 
     def is_flat(self, loss: float, gradient: "Floats") -> bool:
         if self.settings.learning_rate:
-            slopes = zip(gradient[self.ones :], self.xs, self.sizes)
-            scaled = [(g - x.mean * gradient[0]) / size for g, x, size in slopes]
-            return _norm(gradient[: self.ones] + scaled) <= self.tolerance
+            # Centring a column takes mean * gradient[0] from its slope, give or take rounding.
+            slopes = gradient[: self.ones]
+            for g, x, size in zip(gradient[self.ones :], self.xs, self.sizes):
+                rounding = _EPSILON * abs(x.mean) * math.sqrt(loss)
+                slopes.append((abs(g - x.mean * gradient[0]) + rounding) / size)
+            return _norm(slopes) <= self.tolerance
         # Could the columns' rounding alone make the loss this steep along the gradient?
         doubt: float = _dot(self.noise, [abs(g) for g in gradient]) * math.sqrt(loss)
         return _norm(gradient) ** 2 <= doubt or loss <= _EPSILON**2 * self.start
 
-    def note(self, loss: float) -> None:
-        if not loss <= self.last_loss + _EPSILON**0.5 * self.start:
-            # A rate is stable below 2 / curvature, and no curvature is above the sum of all.
-            size = _norm([self.ones] + self.sizes + [x.mean for x in self.xs])
-            raise ConvergenceError(
-                "the loss is growing; try learning_rate=%.1g, or None" % (0.5 / size / size)
-            )
-        # Keeping a float from each step would riddle a board's heap. Small ints take no heap.
+    def note(self, loss: float) -> "Any":
+        # Record a loss, and return the callback's answer. A float kept from each step would
+        # riddle a board's heap, so until the end it is two small ints, which take none.
         fraction, exponent = math.frexp(loss)
-        self.record += [int(fraction * _WHOLE), exponent - _DIGITS]
+        self.record.append(int(fraction * _WHOLE) if loss < _INF else loss)
+        self.places.append(exponent - _DIGITS)
+        return self.callback is not None and self.callback(len(self.record), loss)
 
     def losses(self) -> "Floats":
-        steps = zip(self.record[::2], self.record[1::2])
-        return [math.ldexp(digits, place) * self.y_scale * self.y_scale for digits, place in steps]
+        for i, place in enumerate(self.places):
+            self.record[i] = math.ldexp(self.record[i], place)
+        return self.record
 
     def line(self, w: "Floats") -> _Line:
         # Take w back to the units of the data.
@@ -1424,7 +1417,7 @@ class ConvergenceError(ValueError):
     """Gradient descent diverged, or did not arrive."""
 
 
-_NOT_FITTED = "the model is not fitted; call fit first"
+_NOT_FITTED = "the model is not fitted; call fit, with rows of weight above 0"
 _SINGULAR = "the matrix is singular, or only rounding away from it; drop a dependent row and column"
 _NEVER_ADDED = "these sums are impossible; forget only rows that were added, with the same weights"
 _OUT_OF_RANGE = "the data are too large or small for floats; rescale them, or use LinearRegression"
@@ -1453,8 +1446,8 @@ class _Table:
     def only_column(self) -> "Floats":
         if len(self.columns) > 1:
             raise ValueError(
-                "%s has %d columns where one is needed; pick one, or for several features use "
-                "LinearRegression" % (self.name, len(self.columns))
+                "%s has %d columns; pick one. Only X may have more, with LinearRegression"
+                % (self.name, len(self.columns))
             )
         return self.columns[0]
 
@@ -1496,7 +1489,7 @@ def _as_list(data: "Any", name: str) -> "list[Any]":
     if (hasattr(data, "keys") and not hasattr(data, "dtype")) or hasattr(data, "issubset"):
         raise ValueError(
             "%s is a dict or a set, which has no order; make rows with "
-            "[[r[k] for k in keys] for r in records], or zip(*[columns[k] for k in keys])" % name
+            "[[r[k] for k in keys] for r in records] or zip(*[d[k] for k in keys])" % name
         )
     _require(_is_sequence(data), name, data, "a list or another sequence")
     return data if type(data) is list else list(data)
@@ -1506,8 +1499,8 @@ def _numbers(values: "list[Any]", read: "Any", name: str, column: int) -> "Float
     # One sum vouches for a whole column of plain numbers: anything else makes it fail, or
     # gives it another type, or leaves it not finite.
     try:
-        total = sum(values) if type(values[0]) in (int, float) else None
-        if type(total) is int or (type(total) is float and math.isfinite(total)):
+        total = sum(values) if type(values[0]) in (int, float) else _NAN
+        if type(total) in (int, float) and math.isfinite(total):
             return values
     except (TypeError, ValueError, ArithmeticError):
         pass
@@ -1525,22 +1518,22 @@ def _numbers(values: "list[Any]", read: "Any", name: str, column: int) -> "Float
 
 
 def _number(value: "Any") -> float:
-    # Return the value as an int or a finite float. Anything else is NaN, which fails every test.
+    # Return the value as an int or a float, if it is within the floats' range. Anything else
+    # is NaN, which fails every comparison. Decimal and Fraction have as_integer_ratio.
     value = _plain(value)
-    if isinstance(value, (int, bool)):
-        return int(value)
-    is_real = isinstance(value, float) or hasattr(value, "as_integer_ratio")  # Decimal, Fraction
+    is_real = isinstance(value, (int, bool, float)) or hasattr(value, "as_integer_ratio")
     try:
-        return float(value) if is_real and math.isfinite(value) else _NAN
+        if is_real and math.isfinite(value):
+            return int(value) if isinstance(value, (int, bool)) else float(value)
     except (ValueError, OverflowError):
-        return _NAN
+        pass
+    return _NAN
 
 
 def _entry(value: "Any") -> "Any":
-    # Like _number, but a Matrix keeps wide numbers and Fractions as they are.
-    value = _plain(value)
+    # Like _number, but a Matrix keeps any int, wide number or Fraction as it is.
     is_fraction = hasattr(value, "denominator") and not hasattr(value, "dtype")
-    return value if is_fraction or isinstance(value, _Wide) else _number(value)
+    return value if is_fraction or isinstance(value, (int, _Wide)) else _number(value)
 
 
 def _right_side(data: "Any", height: int) -> "tuple[Matrix, bool]":
@@ -1561,7 +1554,7 @@ def _check_lengths(name: str, length: int, other: str, other_length: int) -> Non
 def _check_features(fitted: "Names", given: "Names") -> None:
     if len(given) != len(fitted):
         raise ValueError(
-            "the model has %d features, not %d; pass a list of rows like those it was fitted on"
+            "the model has %d features, not %d; pass rows, like [[x0, x1, ...], ...]"
             % (len(fitted), len(given))
         )
     if fitted != given and None not in (fitted[0], given[0]):
@@ -1605,8 +1598,8 @@ def _test_rows(test_size: float, n: int) -> int:
     size = _number(test_size)
     if 0 < size < 1:
         size = max(-(-n * round(size * 90000) // 90000), 1)
-    wanted = "a share or a count that leaves some of the %d rows in each part" % n
-    _require(0 < size < n and size % 1 == 0, "test_size", test_size, wanted)
+    wanted = "a share below 1, or an int, that splits the %d rows in two" % n
+    _require(0 < size < n and isinstance(size, int), "test_size", test_size, wanted)
     return int(size)
 
 

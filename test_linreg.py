@@ -211,7 +211,7 @@ def test_constant_x(Model, x):
 
 
 @every_model
-@pytest.mark.parametrize("x_scale", [1e-300, 1e-160, 1e-100, 1, 1e100, 1e160, 1e300, 10**400])
+@pytest.mark.parametrize("x_scale", [1e-300, 1e-160, 1e-100, 1, 1e100, 1e160, 1e300, 10**307])
 @pytest.mark.parametrize("y_scale", [1e-300, 1e-160, 1, 1e160, 3e307])
 def test_any_scale_is_right_or_refused(Model, x_scale, y_scale):
     x, y = [v * x_scale for v in LINE[0]], [v * y_scale for v in LINE[1]]
@@ -229,10 +229,19 @@ def test_any_scale_is_right_or_refused(Model, x_scale, y_scale):
         assert model.predict(x[0]) == near(2.8 * y_scale)
 
 
+@pytest.mark.parametrize("Model", [SimpleLinearRegression, LinearRegressionGD])
+def test_ints_too_far_apart_for_floats_are_refused(Model):
+    far = 17 * 10**307
+    with pytest.raises(ValueError, match="LinearRegression"):
+        Model().fit([far, -far, far], [1, 2, 3])
+    with pytest.raises(ValueError, match="too large"):
+        Model().fit([far, far + 1], [1, 2]).predict(-far)
+
+
 @every_model
 def test_a_prediction_beyond_the_floats_is_refused(Model):
     model = Model().fit([0, 1], [0, 10])
-    for x in 1e308, 10**400:
+    for x in 1e308, 10**308:
         with pytest.raises(ValueError, match="too large"):
             model.predict(x)
 
@@ -572,6 +581,11 @@ def test_the_recorded_loss_is_the_objective():
     assert model.loss_history_[-1] == near(4)
 
 
+def test_a_loss_beyond_the_floats_is_inf():
+    model = LinearRegressionGD().fit(LINE[0], [v * 1e200 for v in LINE[1]])
+    assert model.loss_history_[-1] == math.inf and model.coef_ == near([6e199])
+
+
 def test_divergence_suggests_a_rate_that_works():
     data = [55, 80, 120, 150, 210], [140, 190, 300, 350, 500]
     with pytest.raises(ConvergenceError) as error:
@@ -586,6 +600,14 @@ def test_a_stall_is_not_convergence():
     assert LinearRegressionGD(1e-25, 300).fit(x, LINE[1]).converged_ is False
     with pytest.raises(ConvergenceError, match="no convergence"):
         LinearRegressionGD(1e-25).fit(x, LINE[1])
+
+
+def test_a_gradient_that_only_rounds_to_zero_is_not_convergence():
+    # These x are all one float, and y adds up to 0. The true slope is 1.
+    x = [2**62 + 1, 2**62 + 2, 2**62 + 3]
+    assert LinearRegressionGD(1e-40, 5).fit(x, [-1, 0, 1]).converged_ is False
+    with pytest.raises(ValueError, match="too large or small"):
+        LinearRegressionGD(0.1, 5).fit([1e-200, 2e-200], [1e-200, 2e-200])
 
 
 def test_default_descent_that_cannot_arrive_is_an_error():
@@ -928,7 +950,7 @@ def test_a_wrong_forget_that_shows_only_later():
 def test_the_degree_cannot_change_in_a_stream():
     model = PolynomialRegression(2).fit(*LINE)
     model.degree = 3
-    with pytest.raises(ValueError, match="degree 2"):
+    with pytest.raises(ValueError, match="degree must be as in the last fit"):
         model.partial_fit([6], [6])
 
 
@@ -1115,7 +1137,7 @@ def test_bools_count_as_0_and_1(Model):
         (math.nan, "drop that row"),
         (-math.inf, "drop that row"),
         (Decimal("sNaN"), "drop that row"),
-        (Fraction(10**400, 3), "finite"),
+        pytest.param(10**400, "finite", id="huge"),
         (2j, "real number"),
         ([3], "one finite"),
         ("3.5", "float()"),
@@ -1186,6 +1208,7 @@ def test_features_must_match(Model):
         (LinearRegression(-1), "lambda_reg"),
         (LinearRegression(math.inf), "lambda_reg"),
         (LinearRegression("1"), "lambda_reg"),
+        (LinearRegressionGD(lambda_reg=10**400), "lambda_reg"),
         (LinearRegression(fit_intercept="no"), "fit_intercept"),
         (PolynomialRegression(0), "degree"),
         (PolynomialRegression(1.5), "degree"),
@@ -1205,11 +1228,12 @@ def test_settings_are_checked_by_fit(model, name):
     [
         (lambda: LinearRegression().partial_fit([[1] * 201], [1]), "LinearRegressionGD"),
         (lambda: PolynomialRegression().fit(*PLANE), "2 columns"),
-        (lambda: SimpleLinearRegression().fit(*PLANE), "use LinearRegression"),
+        (lambda: SimpleLinearRegression().fit(*PLANE), "with LinearRegression"),
         (lambda: LinearRegressionGD().fit(*LINE, [1] * 5), "callback"),
         (lambda: plot(*LINE, "a title"), "model"),
         (lambda: train_test_split(*LINE, 0), "test_size"),
         (lambda: train_test_split(*LINE, 0.99), "test_size"),
+        (lambda: train_test_split(*LINE, 1.0), "test_size"),
         (lambda: train_test_split(*LINE, 0.2, None), "random_state"),
         (lambda: train_test_split([1, 2], [1]), "length"),
     ],
