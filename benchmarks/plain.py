@@ -1,0 +1,29 @@
+"""Regression as it is usually written in plain Python: floats, and no input checks."""
+
+from __future__ import annotations
+
+from common import Rows
+
+
+def normal_equation(X: Rows, y: list[float], intercept: bool = True) -> list[float]:
+    """Form all of X'X and X'y in floats, then run Gauss-Jordan. The intercept comes first."""
+    columns = [(1.0,) * len(y)] * intercept + list(zip(*X))
+    rows = [[sum(a * b for a, b in zip(u, v)) for v in [*columns, y]] for u in columns]
+    for k in range(len(rows)):
+        rows[k:] = sorted(rows[k:], key=lambda row: -abs(row[k]))
+        top = [value / rows[k][k] for value in rows[k]]
+        rows = [[value - row[k] * t for value, t in zip(row, top)] for row in rows]
+        rows[k] = top
+    return [row[-1] for row in rows]
+
+
+def descent(X: Rows, y: list[float], rate: float, steps: int) -> list[float]:
+    """Take a fixed number of fixed-rate steps. The intercept comes first."""
+    rows = [[1.0, *row] for row in X]
+    columns = list(zip(*rows))
+    w = [0.0] * len(columns)
+    for _ in range(steps):
+        errors = [sum(a * b for a, b in zip(row, w)) - v for row, v in zip(rows, y)]
+        gradient = [2 * sum(a * e for a, e in zip(x, errors)) / len(y) for x in columns]
+        w = [wj - rate * g for wj, g in zip(w, gradient)]
+    return w

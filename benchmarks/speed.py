@@ -1,0 +1,125 @@
+"""How fast is linreg beside other Python code? Ratios of CPU time; below 1, linreg is faster."""
+
+from __future__ import annotations
+
+import py_compile
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import mpmath
+import plain
+from common import ROOT, best_times, make_data, print_header, print_row
+
+from linreg import LinearRegression, LinearRegressionGD, SimpleLinearRegression
+
+Job = Callable[[], object]
+POINTS = "x = [i / 7 for i in range(100)]; y = [2 * v + v % 1 for v in x]\n"
+
+
+def compare(work: str, peer: str, ours: Job, theirs: Job, repeats: int = 15) -> None:
+    show(work, peer, *best_times(ours, theirs, repeats=repeats))
+
+
+def show(work: str, peer: str, ours: float, theirs: float) -> None:
+    print_row(work, peer, f"{1000 * ours:.1f}", f"{1000 * theirs:.1f}", f"{ours / theirs:.3f}")
+
+
+def line(work: str, offset: float) -> None:
+    X, y = make_data(100_000, 1)
+    x = [offset + row[0] for row in X]
+    compare(
+        work,
+        "`statistics`",
+        lambda: SimpleLinearRegression().fit(x, y),
+        lambda: statistics.linear_regression(x, y),
+    )
+
+
+def normal_equation(p: int) -> None:
+    X, y = make_data(10_000, p)
+    compare(
+        f"Normal equation, 10,000 x {p}",
+        "plain floats",
+        lambda: LinearRegression().fit(X, y),
+        lambda: plain.normal_equation(X, y),
+    )
+
+
+def high_precision() -> None:
+    X, y = make_data(1_000, 10)
+    compare(
+        "Normal equation, 1,000 x 10",
+        "mpmath `qr_solve`",
+        lambda: LinearRegression().fit(X, y),
+        lambda: mpmath.qr_solve(mpmath.matrix([[1, *row] for row in X]), mpmath.matrix(y)),
+        repeats=3,
+    )
+
+
+def descent() -> None:
+    X, y = make_data(500, 10, shared=0.9)
+    compare(
+        "Default descent, 500 x 10",
+        "1,000 plain steps",
+        lambda: LinearRegressionGD().fit(X, y),
+        lambda: plain.descent(X, y, 0.05, 1000),
+        repeats=5,
+    )
+
+
+def predict_and_stream() -> None:
+    X, y = make_data(10_000, 10)
+    model = LinearRegression().fit(X, y)
+    coef, intercept = model.coef_, model.intercept_
+    compare(
+        "`predict`, 10,000 x 10",
+        "plain floats",
+        lambda: model.predict(X),
+        lambda: [intercept + sum(b * v for b, v in zip(coef, row)) for row in X],
+    )
+    X, y = make_data(1_000, 3)
+    stream = LinearRegression()
+    compare(
+        "1,000 one-row `partial_fit`, 3 features",
+        "one `fit`",
+        lambda: [stream.partial_fit([row], [v]) for row, v in zip(X, y)],
+        lambda: LinearRegression().fit(X, y),
+    )
+
+
+def whole_process(work: str, compiled: bool) -> None:
+    def children() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(ROOT / "linreg.py", folder)
+        if compiled:
+            py_compile.compile(str(Path(folder, "linreg.py")))
+
+        def run(code: str) -> Job:
+            command = [sys.executable, "-B", "-c", POINTS + code]
+            return lambda: subprocess.run(command, cwd=folder, check=True)
+
+        ours = run("import linreg; linreg.LinearRegression().fit(x, y)")
+        theirs = run("import numpy; numpy.polyfit(x, y, 1)")
+        show(work, "NumPy", *best_times(ours, theirs, clock=children))
+
+
+if __name__ == "__main__":
+    print_header("Work", "Against", "linreg, ms", "Other, ms", "Ratio")
+    line("A line, 100,000 points", 0)
+    line("The same, x near 1e9", 1e9)
+    for features in (3, 10, 30):
+        normal_equation(features)
+    high_precision()
+    descent()
+    whole_process("Start, import, fit 100 points", compiled=True)
+    whole_process("The same, with no cached bytecode", compiled=False)
+    predict_and_stream()
