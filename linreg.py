@@ -64,7 +64,7 @@ class _Model:
         return self._fitted().intercept
 
     def predict(self, X: "Any") -> "Any":
-        """Return a list with a prediction for each row of X, or one float for one number."""
+        """Return a list of predictions, or one float for one number."""
         if _is_sequence(X):
             return self._fitted().predict(_Table(X))
         return self.predict([X])[0]
@@ -149,12 +149,12 @@ class Matrix:
 
     @classmethod
     def identity(cls, n: int) -> "Matrix":
-        """Return the n by n matrix with 1 on the diagonal and 0 elsewhere."""
+        """Return the n by n identity."""
         return cls([int(i == j) for j in range(n)] for i in range(n))
 
     @property
     def shape(self) -> "tuple[int, int]":
-        """The number of rows and the number of columns."""
+        """(rows, columns)"""
         return len(self.rows), len(self.rows[0])
 
     @property
@@ -286,8 +286,10 @@ class _Solution:
 
     def predict(self, table: "_Table") -> "Floats":
         # X w, from the unrounded w: far from x = 0 the terms are huge and nearly cancel.
-        rows = _exact_rows(self, table)
-        return _finite([_divide(_dot(x, self.w), unit * self.unit) for x, unit in rows])
+        predictions = _Record()
+        for x, unit in _exact_rows(self, table):
+            predictions.append(_divide(_dot(x, self.w), unit * self.unit))
+        return _finite(predictions.floats())
 
 
 class LinearRegression(_Model):
@@ -313,7 +315,7 @@ class LinearRegression(_Model):
         return self
 
     def partial_fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
-        """Add rows. They are not kept, and nothing is solved until a result is asked for."""
+        """Add rows, without keeping them. Solving waits until a result is asked for."""
         return self._add(_sum_rows(self, X, y, sample_weight))
 
     def forget(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
@@ -427,7 +429,7 @@ class LinearRegressionGD(_Model):
         table = _Table(X)
         run = _Run(table, table.beside(y), _Settings(self), callback)
         self._fit = run.line(_descend(run))
-        self.loss_history_ = run.losses()
+        self.loss_history_ = run.losses.floats()
         self.n_iter_ = len(self.loss_history_)
         self.converged_ = run.converged
         return self
@@ -436,7 +438,7 @@ class LinearRegressionGD(_Model):
 def _descend(run: "_Run") -> "Floats":
     # Walk downhill until the run says to stop, and return w.
     columns, y, penalties = run.columns, run.y, run.penalties  # scaled, by default
-    n, rows, learning_rate = len(y), list(zip(*columns)), run.settings.learning_rate
+    n, learning_rate = len(y), run.settings.learning_rate
     w = direction = [0.0] * len(columns)
     errors = [0.0 - observed for observed in y]  # as every prediction starts at 0
     last_gradient = [_INF]  # so that the first step has no momentum
@@ -449,7 +451,7 @@ def _descend(run: "_Run") -> "Floats":
 
         if learning_rate:  # The classroom step.
             w = _step(w, learning_rate, gradient)
-            predictions = [_dot(row, w) for row in rows]
+            predictions = _predictions(columns, w)
             errors = [predicted - observed for predicted, observed in zip(predictions, y)]
             continue
 
@@ -467,13 +469,21 @@ def _descend(run: "_Run") -> "Floats":
         #     rate = gradient . direction / curvature
         #     curvature = 2 * (mean(change^2) + sum(penalty * direction^2)),  change = X direction
         #
-        change = [_dot(row, direction) for row in rows]
+        change = _predictions(columns, direction)
         curvature = 2 * (_dot(change, change) / n + _dot(penalties, [d * d for d in direction]))
         rate = _dot(gradient, direction) / curvature
 
         # The errors take the same step. Working them out afresh would bury the small, late
         # steps under the rounding of the large predictions.
         w, errors = _step(w, rate, direction), _step(errors, rate, change)
+
+
+def _predictions(columns: "Rows", w: "Floats") -> "Floats":
+    # Return X w = w[0] * x[0] + w[1] * x[1] + ..., a column at a time.
+    totals = [0.0] * len(columns[0])
+    for wj, x in zip(w, columns):
+        totals = _step(totals, -wj, x)
+    return totals
 
 
 def _step(start: "Floats", rate: float, direction: "Floats") -> "Floats":
@@ -496,7 +506,7 @@ def mean_squared_error(y_true: "Any", y_pred: "Any") -> float:
 
 
 def root_mean_squared_error(y_true: "Any", y_pred: "Any") -> float:
-    """Return the square root of mean_squared_error: a typical error, in the units of y."""
+    """Return sqrt(mean((y_true - y_pred)^2))."""
     _, errors, unit = _residuals(y_true, y_pred)
     return _root(_dot(errors, errors), len(errors) * unit**2)
 
@@ -508,11 +518,7 @@ def mean_absolute_error(y_true: "Any", y_pred: "Any") -> float:
 
 
 def r2_score(y_true: "Any", y_pred: "Any") -> float:
-    """Return 1 for perfect predictions and 0 for none better than the mean; NaN for constant y.
-
-    >>> r2_score([1, 2, 3], [1, 2, 4])
-    0.5
-    """
+    """Return 1 for perfect predictions, and 0 for those no better than the mean."""
     # R^2 = (total - unexplained) / total, with both sums of squares multiplied by n:
     #
     #     total = sum((y - mean(y))^2) = sum(y^2) - sum(y)^2 / n
@@ -1232,7 +1238,7 @@ class _Centred:
             self.deviations = [v - offset for v in shifted]
         except OverflowError:  # A difference of ints is beyond the floats.
             self.mean = _INF
-        if not abs(self.mean) < _INF:
+        if not math.isfinite(self.mean):
             raise ValueError(_OUT_OF_RANGE)
 
     def is_constant(self) -> bool:
@@ -1246,6 +1252,10 @@ class _Centred:
         # sqrt(mean(deviations^2) + penalty), but never 0.
         spread = 0.0 if self.is_constant() else _norm(self.deviations) / len(self.values) ** 0.5
         return _norm([spread, penalty**0.5]) or abs(self.mean) or 1.0
+
+    def shrink(self, size: float) -> "Floats":
+        self.deviations = [d / size for d in self.deviations]
+        return self.deviations
 
 
 def _check_slope(x: _Centred, y: _Centred, sxy: float, sxx: float) -> None:
@@ -1305,8 +1315,8 @@ class _Run:
             self.tolerance: float = _EPSILON ** (2 / 3) * (y_size + abs(self.target.mean))
             self.max_steps = settings.num_iterations or 100000
         else:
-            columns = [[d / size for d in x.deviations] for x, size in zip(self.xs, sizes)]
-            self.y, self.y_scale = [d / y_size for d in self.target.deviations], y_size
+            columns = [x.shrink(size) for x, size in zip(self.xs, sizes)]
+            self.y, self.y_scale = self.target.shrink(y_size), y_size
             penalties = [penalty / size / size for size in sizes]
             # A column far from 0 has fewer good digits once it is centred. Following the
             # gradient below those would chase the rounding between, say, Celsius and Kelvin.
@@ -1317,31 +1327,30 @@ class _Run:
             self.max_steps = settings.num_iterations or 1000 + 100 * len(columns)
         self.columns = [[1.0] * table.n] * self.ones + columns
         self.penalties = [0.0] * self.ones + penalties
-        self.record: Floats = []
-        self.places: Ints = []
+        self.losses = _Record()
         self.start = self.last_loss = _INF
 
     def should_stop(self, loss: float, gradient: "Floats") -> bool:
         # Take note of the step that led here, if any, and say whether it was the last.
-        is_first = self.start == _INF
-        if is_first:
+        if self.start == _INF:
             self.start = _finite([loss])[0]
-        elif not loss <= self.last_loss + math.sqrt(_EPSILON) * self.start:
+        elif loss <= self.last_loss + math.sqrt(_EPSILON) * self.start:
+            self.losses.append(loss * self.y_scale * self.y_scale)
+        else:
             # A rate is stable below 2 / curvature, and no curvature is above the sum of all.
             size = _norm([self.ones] + self.sizes + [x.mean for x in self.xs])
             rate = 0.5 / size / size
             raise ConvergenceError("the loss is growing; try learning_rate=%.1g, or None" % rate)
         self.last_loss, self.converged = loss, self.is_flat(loss, gradient)
 
-        is_halted = not is_first and self.note(loss * self.y_scale * self.y_scale)
-        if self.converged or is_halted:
+        steps = len(self.losses.places)
+        if steps and self.callback and self.callback(steps, loss * self.y_scale * self.y_scale):
             return True
-        steps = len(self.record)
-        if steps == self.max_steps and not self.settings.num_iterations:
+        if steps == self.max_steps and not (self.converged or self.settings.num_iterations):
             raise ConvergenceError(
                 "no convergence in %d steps; use learning_rate=None, or LinearRegression" % steps
             )
-        return steps == self.max_steps
+        return self.converged or steps == self.max_steps
 
     def is_flat(self, loss: float, gradient: "Floats") -> bool:
         if self.settings.learning_rate:
@@ -1352,21 +1361,8 @@ class _Run:
                 slopes.append((abs(g - x.mean * gradient[0]) + rounding) / size)
             return _norm(slopes) <= self.tolerance
         # Could the columns' rounding alone make the loss this steep along the gradient?
-        doubt: float = _dot(self.noise, [abs(g) for g in gradient]) * math.sqrt(loss)
+        doubt: float = _dot(self.noise, list(map(abs, gradient))) * math.sqrt(loss)
         return _norm(gradient) ** 2 <= doubt or loss <= _EPSILON**2 * self.start
-
-    def note(self, loss: float) -> "Any":
-        # Record a loss, and return the callback's answer. A float kept from each step would
-        # riddle a board's heap, so until the end it is two small ints, which take none.
-        fraction, exponent = math.frexp(loss)
-        self.record.append(int(fraction * _WHOLE) if loss < _INF else loss)
-        self.places.append(exponent - _DIGITS)
-        return self.callback is not None and self.callback(len(self.record), loss)
-
-    def losses(self) -> "Floats":
-        for i, place in enumerate(self.places):
-            self.record[i] = math.ldexp(self.record[i], place)
-        return self.record
 
     def line(self, w: "Floats") -> _Line:
         # Take w back to the units of the data.
@@ -1381,6 +1377,26 @@ class _Run:
         return _Line(self.names, coef, intercept, self.xs, level)
 
 
+class _Record:
+    # A long list of floats, each the fruit of much work. Kept as they come, they would lie
+    # scattered among that work's garbage, and leave no gap in a board's heap for a list. So
+    # until the end each is two small ints, which take no heap.
+
+    def __init__(self) -> None:
+        self.digits: Floats = []
+        self.places: Ints = []
+
+    def append(self, number: float) -> None:
+        fraction, exponent = math.frexp(number)
+        self.digits.append(int(fraction * _WHOLE) if math.isfinite(number) else number)
+        self.places.append(exponent - _DIGITS)
+
+    def floats(self) -> "Floats":
+        for i, place in enumerate(self.places):
+            self.digits[i] = math.ldexp(self.digits[i], place)
+        return self.digits
+
+
 def _norm(values: "Floats") -> float:
     # sqrt(sum(values^2)), even if the squares are beyond the floats.
     largest = max(map(abs, values))
@@ -1389,7 +1405,7 @@ def _norm(values: "Floats") -> float:
 
 
 def _finite(values: "Floats") -> "Floats":
-    if not all(abs(v) < _INF for v in values):
+    if not all(map(math.isfinite, values)):
         raise ValueError("a result is too large for a float; rescale the data")
     return values
 
@@ -1410,7 +1426,7 @@ class NotFittedError(ValueError):
 
 
 class SingularMatrixError(ValueError):
-    """There is no single solution: too few rows, or columns that depend on each other."""
+    """Too few rows, or dependent columns, leave no single solution."""
 
 
 class ConvergenceError(ValueError):
@@ -1636,10 +1652,9 @@ def _log1p(x: float) -> float:
     return x if rounded == 1 else math.log(rounded) * (x / (rounded - 1))
 
 
-_sum: "Callable[[Any], Any]"
-_dot: "Callable[[Any, Any], Any]"
 if hasattr(math, "sumprod"):  # From Python 3.12, sum and sumprod keep their digits.
-    _sum, _dot = sum, math.sumprod
+    _sum: "Any" = sum
+    _dot: "Any" = math.sumprod
 else:
 
     def _sum(values: "Any") -> "Any":
@@ -1652,9 +1667,9 @@ else:
         return _sum([x * y for x, y in zip(a, b)])
 
 
-_bit_length: "Callable[[int], int]"
 if hasattr(int, "bit_length"):
-    _bit_length, _CHUNK, _GROUP = int.bit_length, 500, 100
+    _bit_length: "Callable[[int], int]" = int.bit_length
+    _CHUNK, _GROUP = 500, 100
 
     class _Svg(str):
         def _repr_svg_(self) -> str:  # With this a notebook shows the text as a picture.

@@ -1306,6 +1306,7 @@ def check_every_feature(lr, tolerance):
         assert "counted from 820000000" in lr.plot(seconds, volts, model)
         model = Model().fit(range(4000), range(2, 20002, 5))
         close(model.coef_ + [model.predict(3000)], [5, 15002])
+        close([model.score(range(4000), range(2, 20002, 5))], [1])  # without riddling the heap
         close([model.intercept_], [2], 300 * tolerance)  # It is 9999.5 - 5 * 1999.5.
         assert Model().fit([1, 2, 4], [0.1] * 3).coef_ == [0]
         close(Model().fit((v > 1 for v in x), [1, True, 3, 3, 5]).coef_, [2])
@@ -1395,7 +1396,7 @@ def run_in(name, folder, function, *arguments):
         f"arguments = json.loads({json.dumps(arguments)!r})\n"
         f"print(json.dumps({function.__name__}(linreg, *arguments)))\n"
     )
-    heap = ["-X", "heapsize=4M"] if name.startswith("micropython") else []
+    heap = ["-X", "heapsize=3M"] if name.startswith("micropython") else []
     done = subprocess.run([command, *heap, "main.py"], cwd=folder, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
     return json.loads(done.stdout)
