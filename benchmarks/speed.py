@@ -38,6 +38,7 @@ def line(work: str, offset: float) -> None:
         "`statistics`",
         lambda: SimpleLinearRegression().fit(x, y),
         lambda: statistics.linear_regression(x, y),
+        repeats=60,
     )
 
 
