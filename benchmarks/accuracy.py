@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import argparse
 import math
 import sys
 from collections.abc import Sequence
 from fractions import Fraction
-from pathlib import Path
 
 import nist
 from common import print_header, print_row
@@ -55,19 +53,16 @@ def descent_matches(data: nist.Dataset, lambda_reg: float) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds Norris.dat and the other ten files")
-    folder = parser.parse_args().folder
+    sets = nist.from_command_line(__doc__)
 
     print_header("Set", "Coefficients", "Standard errors", "Residual SD", "R²", "Descent")
     worst = 15.0
-    for name in nist.NAMES:
-        data = nist.read(folder, name)
+    for name, data in sets.items():
         scores = exact_scores(data)
         print_row(name, *[f"{score:.1f}" for score in scores], descent_score(data))
         worst = min(worst, *scores)
     print(f"\nFewest digits from the normal equation: {worst:.1f}")
-    matches = [descent_matches(nist.read(folder, "Longley"), penalty) for penalty in (0, 0.1)]
+    matches = [descent_matches(sets["Longley"], penalty) for penalty in (0, 0.1)]
     return 0 if worst >= 13 and all(matches) else 1
 
 

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import argparse
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import nist
@@ -66,14 +64,11 @@ PEERS: dict[str, list[Solver]] = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds Norris.dat and the other ten files")
-    folder = parser.parse_args().folder
+    sets = nist.from_command_line(__doc__)
     warnings.simplefilter("ignore")  # The peers warn of the conditioning that is being tested.
 
     print_header("Set", "linreg", "Float normal equation", *PEERS)
-    for name in nist.NAMES:
-        data = nist.read(folder, name)
+    for name, data in sets.items():
         floats = plain.normal_equation(data.expanded(), data.y, data.intercept)
         cells = [f"{exact_scores(data)[0]:.1f}", f"{digits(floats, data.estimates):.1f}"]
         for solvers in PEERS.values():

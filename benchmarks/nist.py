@@ -6,6 +6,7 @@ https://www.itl.nist.gov/div898/strd/lls/lls.shtml
 
 from __future__ import annotations
 
+import argparse
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,3 +50,11 @@ def read(folder: Path, name: str) -> Dataset:
         residual_sd=re.findall(r"Standard Deviation +(\d\S*)", certified)[0],
         r_squared=re.findall(r"R-Squared +(\S+)", certified)[0],
     )
+
+
+def from_command_line(description: str | None) -> dict[str, Dataset]:
+    """Read all eleven sets from the folder that the script was given."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path, help="holds Norris.dat and the other ten files")
+    folder = parser.parse_args().folder
+    return {name: read(folder, name) for name in NAMES}
