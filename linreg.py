@@ -1254,6 +1254,7 @@ class _Centred:
         return _norm([spread, penalty**0.5]) or abs(self.mean) or 1.0
 
     def shrink(self, size: float) -> "Floats":
+        # Scale the deviations. They replace the old ones, so that a board holds one copy.
         self.deviations = [d / size for d in self.deviations]
         return self.deviations
 
