@@ -130,13 +130,13 @@ class _Matrix:
     def inverse(self) -> "Any":
         """Return the matrix that gives the identity when this one multiplies it."""
         identity = _diagonal([1] * len(self.rows))
-        return _Matrix(_gauss_jordan(self.rows, identity.rows))
+        return _Matrix(_gauss_jordan(self.rows, identity))
 
 
-def _diagonal(values: "Vector") -> _Matrix:
-    """Return the square matrix with these values on its diagonal, and 0 elsewhere."""
+def _diagonal(values: "Vector") -> "Rows":
+    """Return the rows of a square that has these values on its diagonal, and 0 elsewhere."""
     n = len(values)
-    return _Matrix([[values[i] if i == j else 0 for j in range(n)] for i in range(n)])
+    return [[values[i] if i == j else 0 for j in range(n)] for i in range(n)]
 
 
 def _gauss_jordan(A: "Rows", B: "Rows") -> "Rows":
@@ -172,7 +172,7 @@ def _gauss_jordan(A: "Rows", B: "Rows") -> "Rows":
 # predictions are then X w. The intercept goes unpenalised, so let penalties = [0, lambda_reg,
 # lambda_reg, ...]. With X' for the transpose of X, the loss is least where
 #
-#     (X'X + n * diagonal(penalties)) w = X'y
+#     (X'X + n * P) w = X'y,   where P has the penalties on its diagonal and 0 elsewhere
 
 
 def _normal_equation(XtX: _Matrix, Xty: "Vector", n: "Any", penalties: "Vector") -> "Any":
@@ -184,7 +184,8 @@ def _normal_equation(XtX: _Matrix, Xty: "Vector", n: "Any", penalties: "Vector")
     >>> [round(wj, 9) for wj in _normal_equation(X.T @ X, X.T @ y, 5, [0, 2])]
     [3.1, 0.3]
     """
-    return (XtX + _diagonal(penalties) * n).inverse() @ Xty
+    P = _Matrix(_diagonal(penalties))
+    return (XtX + P * n).inverse() @ Xty
 
 
 # Method 3: gradient descent
@@ -285,9 +286,11 @@ class _Model:
             return self._fitted().predict(_Table(X))
         return self._fitted().predict(_Table([X]))[0]
 
-    def score(self, X: "Any", y: "Any") -> float:
+    def score(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> float:
         """Return the r2_score of the predictions for X."""
-        return r2_score(y, self.predict(X))
+        fit = self._fitted()
+        table = _Table(X)
+        return r2_score(table.beside(y), fit.predict(table), table.weights(sample_weight))
 
     def _settings(self) -> "list[Any]":
         return [getattr(self, name) for name in self._SETTINGS]
@@ -296,9 +299,13 @@ class _Model:
         self._fit = fit
         self._fit_settings = self._settings()
 
+    def _is_current(self) -> bool:
+        """Is there a fit, made with the settings as they are now?"""
+        return self._fit is not None and self._fit_settings == self._settings()
+
     def _fitted(self) -> "_FloatFit | _ExactFit":
-        if self._fit is None:
-            raise NotFittedError(_NOT_FITTED)
+        if not self._is_current():
+            raise NotFittedError(_NOT_FITTED if self._fit is None else _CHANGED)
         return self._fit  # type: ignore[no-any-return]
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -307,17 +314,20 @@ class _Model:
     def __repr__(self) -> str:
         settings = ["%s=%r" % pair for pair in zip(self._SETTINGS, self._settings())]
         call = "%s(%s)" % (type(self).__name__, ", ".join(settings))
-        if self._fit is None:
+        if not self._is_current():
             return call
-        return "<%s: %s>" % (call, _equation(self._fit))
+        terms = _equation(self._fit, _DECIMALS)
+        if len(terms) > 5:
+            terms[5:] = ["+ ..."]
+        return "<%s: %s>" % (call, " ".join(terms))
 
 
-def _equation(fit: "_FloatFit | _ExactFit") -> str:
-    """Return the fit as text, up to its fourth coefficient."""
-    text = "y = %.5g" % fit.intercept
-    for b, name in zip(fit.coef[:4], _coef_names(fit.names, len(fit.coef))):
-        text += " %s %.5g %s" % ("-" if b < 0 else "+", abs(b), name)
-    return text + (" + ..." if len(fit.coef) > 4 else "")
+def _equation(fit: "_FloatFit | _ExactFit", digits: int) -> "list[str]":
+    """Return the terms of the fit as text, like ["y = 2.2", "+ 0.6 x"]."""
+    terms = ["y = %.*g" % (digits, fit.intercept)]
+    for b, name in zip(fit.coef, _coef_names(fit.names, len(fit.coef))):
+        terms.append("%s %.*g %s" % ("-" if b < 0 else "+", digits, abs(b), name))
+    return terms
 
 
 class SimpleLinearRegression(_Model):
@@ -331,10 +341,10 @@ class SimpleLinearRegression(_Model):
     def fit(self, X: "Any", y: "Any") -> "Self":
         """Fit the line to one feature X, and return the model."""
         table = _Table(X)
-        x = _Column(table.only_column())
         y = _Column(table.beside(y))
-        if x.is_constant():
-            raise SingularMatrixError("x is constant, or has too few rows; give two different x")
+        x = _Column(table.only_column())
+        if x.is_constant(table.digits(0)):
+            raise SingularMatrixError("x is constant, but for any rounding; give two different x")
 
         # Counting x and y from their origins moves the line, but leaves its slope as it was.
         try:
@@ -383,27 +393,29 @@ class LinearRegression(_Model):
 
     def fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
         """Fit these rows alone. A weight multiplies its row's squared residual."""
-        sums = self._sum_up(X, y, sample_weight)
-        self._keep(self._solve(sums))
-        self._sums = sums
+        lambda_reg, fit_intercept, degree = self._checked()
+        table = _Table(X)
+        fit = self._solve(_sum_rows(table, y, sample_weight, degree))
+        if not (lambda_reg or degree):
+            _check_spreadsheet(table, fit.variance_inflation())
+        self._sums = fit.sums
+        self._keep(fit)
         return self
 
     def partial_fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
-        """Add rows, without keeping them. Solving waits until a result is asked for."""
-        return self._add(self._sum_up(X, y, sample_weight))
+        """Add rows, or with a number as y one row. Solving waits until a result is asked for."""
+        return self._add(self._sum_batch(X, y, sample_weight))
 
     def forget(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
-        """Take out rows that were added with the very same values and weights."""
-        remaining = self._held().plus(self._sum_up(X, y, sample_weight), sign=-1)
-        if not remaining.are_possible():
-            raise ValueError(_NEVER_ADDED)
-        return self._hold(remaining)
+        """Take out rows, or one row, that were added with the very same values and weights."""
+        batch = self._sum_batch(X, y, sample_weight)
+        return self._hold(self._held().minus(batch)) if batch else self
 
     def merge(self, other: "LinearRegression") -> "Self":
         """Add the rows of another model that has the same settings and features."""
         if not isinstance(other, LinearRegression) or self._checked() != other._checked():
             raise ValueError("cannot merge %r into %r; use the same settings" % (other, self))
-        return self._add(other._sums) if other._sums else self
+        return self._add(other._sums)
 
     def summary(self, level: float = 0.95, names: "Any" = None) -> "_Summary":
         """Return standard errors, p-values and intervals, which print as a table."""
@@ -431,23 +443,33 @@ class LinearRegression(_Model):
     def _degree(self) -> int:
         return 0  # which means that the features are used as they are
 
-    def _sum_up(self, X: "Any", y: "Any", sample_weight: "Any") -> "_ExactSums":
+    def _sum_batch(self, X: "Any", y: "Any", sample_weight: "Any") -> "_ExactSums | None":
+        """Return the sums of some rows of a stream, or None if there are no rows."""
         _, _, degree = self._checked()
-        table = _Table(X)
-        return _sum_rows(table, table.beside(y), table.weights(sample_weight), degree)
+        if not _is_sequence(y):
+            X, y = [X], [y]
+            if sample_weight is not None:
+                sample_weight = [sample_weight]
+        table = _Table(X, may_be_empty=True)
+        if self._sums and table.n:
+            _check_features(self._sums.names, table.labels)
+        return _sum_rows(table, y, sample_weight, degree)
 
-    def _solve(self, sums: "_ExactSums") -> "_ExactFit":
-        lambda_reg, fit_intercept, _ = self._checked()
+    def _solve(self, sums: "Any") -> "_ExactFit":
+        lambda_reg, fit_intercept, degree = self._checked()
+        sums.check_degree(degree)
         XtX, Xty, n, penalties = _exact_equation(sums, lambda_reg, fit_intercept)
         try:
             solution = _normal_equation(XtX, Xty, n, penalties)
         except _NoInverse as failure:
-            raise _dependence_error(sums, failure.args[0])
+            raise _dependence_error(sums, *failure.args)
         if not lambda_reg:
-            _check_independent(sums, solution.inverse)
+            _check_independent(sums, solution[-1])
         return _ExactFit(sums, lambda_reg, fit_intercept, solution)
 
-    def _add(self, sums: "_ExactSums") -> "Self":
+    def _add(self, sums: "_ExactSums | None") -> "Self":
+        if sums is None:
+            return self
         return self._hold(self._sums.plus(sums) if self._sums else sums)
 
     def _hold(self, sums: "_ExactSums") -> "Self":
@@ -461,7 +483,7 @@ class LinearRegression(_Model):
         return self._sums
 
     def _fitted(self) -> "_ExactFit":
-        if self._fit is None or self._fit_settings != self._settings():
+        if not self._is_current():
             self._keep(self._solve(self._held()))
         return self._fit  # type: ignore[no-any-return]
 
@@ -502,7 +524,7 @@ class Matrix(_Matrix):
     """
 
     def __init__(self, rows: "Any") -> None:
-        columns = _Table(rows, "Matrix", _entry).columns
+        columns = _Table(rows, "Matrix", read=_entry).columns
         self.rows = _Matrix(columns).T.rows
 
     @classmethod
@@ -526,16 +548,15 @@ class Matrix(_Matrix):
         return "Matrix(%r)" % self.rows
 
     def __add__(self, other: _Matrix) -> "Self":
-        fits = isinstance(other, Matrix) and self.shape == other.shape
-        _require(fits, "the right side", other, "a %d by %d Matrix" % self.shape)
-        return super().__add__(other)
+        return super().__add__(self._same_shape(other))
 
     def __sub__(self, other: "Matrix") -> "Self":
-        return self + other * -1
+        return self + self._same_shape(other) * -1
 
     def __mul__(self, number: "Any") -> "Self":
-        _require(not _is_sequence(number), "a factor", number, "a number (for matrices, use @)")
-        return super().__mul__(number)
+        factor = _entry(number)
+        _require(factor == factor, "a factor", number, "a number (for matrices, use @)")  # not NaN
+        return super().__mul__(factor)
 
     __rmul__ = __mul__
 
@@ -556,12 +577,17 @@ class Matrix(_Matrix):
         right, is_flat = self._right_side(b)
         try:
             x = Matrix(_solve_accurately(self.rows, right.rows))
-        except (ZeroDivisionError, _NoInverse):
-            raise SingularMatrixError(
-                "the matrix is singular, or only rounding away from it; "
-                "drop a dependent row and column"
-            )
+        except ZeroDivisionError:
+            raise SingularMatrixError(_SINGULAR)
+        except _NoInverse as failure:
+            _, is_certain = failure.args
+            raise SingularMatrixError(_SINGULAR if is_certain else _OUT_OF_REACH)
         return x.T.rows[0] if is_flat else x
+
+    def _same_shape(self, other: "Any") -> "Matrix":
+        fits = isinstance(other, Matrix) and self.shape == other.shape
+        _require(fits, "the right side", other, "a %d by %d Matrix" % self.shape)
+        return other  # type: ignore[no-any-return]
 
     def _right_side(self, data: "Any") -> "tuple[Matrix, bool]":
         """Return the right side of @ or solve as a Matrix, and whether it was a flat list."""
@@ -574,34 +600,37 @@ class Matrix(_Matrix):
 # any size _divide(a, b) is a / b and _root(a, b) is sqrt(a / b).
 
 
-def mean_squared_error(y_true: "Any", y_pred: "Any") -> float:
-    """Return mean((y_true - y_pred)^2)."""
-    _, errors, unit = _exact_errors(y_true, y_pred)
-    return _divide(_dot(errors, errors), len(errors) * unit**2)
+def mean_squared_error(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
+    """Return mean((y_true - y_pred)^2). With sample_weight, each mean here is weighted."""
+    _, errors, weights, unit = _exact_errors(y_true, y_pred, sample_weight)
+    return _finite(_divide(_sum_of_squares(errors, weights), sum(weights) * unit**2))
 
 
-def root_mean_squared_error(y_true: "Any", y_pred: "Any") -> float:
+def root_mean_squared_error(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     """Return sqrt(mean((y_true - y_pred)^2))."""
-    _, errors, unit = _exact_errors(y_true, y_pred)
-    return _root(_dot(errors, errors), len(errors) * unit**2)
+    _, errors, weights, unit = _exact_errors(y_true, y_pred, sample_weight)
+    return _finite(_root(_sum_of_squares(errors, weights), sum(weights) * unit**2))
 
 
-def mean_absolute_error(y_true: "Any", y_pred: "Any") -> float:
+def mean_absolute_error(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     """Return mean(abs(y_true - y_pred))."""
-    _, errors, unit = _exact_errors(y_true, y_pred)
-    return _divide(sum(map(abs, errors)), len(errors) * unit)
+    _, errors, weights, unit = _exact_errors(y_true, y_pred, sample_weight)
+    return _finite(_divide(_dot(weights, list(map(abs, errors))), sum(weights) * unit))
 
 
-def r2_score(y_true: "Any", y_pred: "Any") -> float:
+def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     """Return 1 for perfect predictions, and 0 for those no better than the mean."""
     # R^2 = (total - unexplained) / total, with both sums of squares multiplied by n:
     #
     #     total = sum((y - mean(y))^2) = sum(y^2) - sum(y)^2 / n
     #
-    y, errors, _ = _exact_errors(y_true, y_pred)
-    total = len(y) * _dot(y, y) - sum(y) ** 2
-    unexplained = len(y) * _dot(errors, errors)
-    return _divide(total - unexplained, total)
+    y, errors, weights, _ = _exact_errors(y_true, y_pred, sample_weight)
+    n = sum(weights)
+    total = n * _sum_of_squares(y, weights) - _dot(weights, y) ** 2
+    unexplained = n * _sum_of_squares(errors, weights)
+    if total == 0:  # y is constant. A NaN here would derail the search for a best model.
+        return 0.0 if unexplained else 1.0
+    return _finite(_divide(total - unexplained, total))
 
 
 # ======================================================================================
@@ -648,17 +677,18 @@ class LinearRegressionGD(_Model):
         steps, limit = self._plan(table, table.beside(y))
 
         losses = _Record()
-        iteration = 0
         is_stopped = False
-        fit, loss, converged = next(steps)
-        while not (converged or is_stopped or iteration == limit):
-            fit, loss, converged = next(steps)
-            iteration += 1
-            losses.append(loss)
-            is_stopped = bool(callback and callback(iteration, loss))
+        for iteration, step in enumerate(steps):
+            fit, loss, converged = step
+            if iteration > 0:
+                losses.append(loss)
+                is_stopped = bool(callback and callback(iteration, loss))
+            if converged or is_stopped or iteration == limit:
+                break
         if not (converged or is_stopped or self.num_iterations):
+            advice = "use learning_rate=None" if self.learning_rate else "set lambda_reg"
             raise ConvergenceError(
-                "no convergence in %d steps; use learning_rate=None, or LinearRegression" % limit
+                "no convergence in %d steps; %s, or use LinearRegression" % (iteration, advice)
             )
 
         self._keep(fit)
@@ -675,7 +705,7 @@ class LinearRegressionGD(_Model):
             steps = _default_steps(table, y, lambda_reg, fit_intercept)
             limit = 1000 + 100 * len(table.columns)
         else:
-            learning_rate = _number(self.learning_rate)
+            learning_rate = _setting(self.learning_rate)
             _require(learning_rate > 0, "learning_rate", self.learning_rate, "above 0")
             steps = _classroom_steps(table, y, lambda_reg, fit_intercept, learning_rate)
             limit = 100000
@@ -691,67 +721,85 @@ if TYPE_CHECKING:  # At the start and after each step: the fit, its loss, and if
 def _classroom_steps(
     table: "_Table", y: "Floats", lambda_reg: float, fit_intercept: bool, learning_rate: float
 ) -> "Steps":
-    """Run Part 1's descent on the features as they are."""
+    """Run Part 1's descent on the features as they are, until it stands still."""
     xs = [_Column(values, fit_intercept) for values in table.columns]
-    target = _Column(y, fit_intercept)
-    means = [x.mean for x in xs]
-    sizes = [_size(x, lambda_reg) for x in xs]
-    y_size = _size(target, 0)
-    _check_range([y_size * size for size in sizes] + [y_size / size for size in sizes])
     X, penalties = _design(table.columns, [lambda_reg] * len(xs), fit_intercept)
+    tolerance = _tolerance(_Column(y))
 
-    # A fixed rate stops moving w some way before the gradient is down to rounding.
-    tolerance = _EPSILON ** (2 / 3) * (y_size + abs(target.mean))
-    y = [float(value) for value in y]
-    ceiling = _finite([_dot(y, y) / len(y)])[0]
-    leeway = math.sqrt(_EPSILON) * ceiling
-    for w, errors, gradient in _descend(X, y, learning_rate, penalties):
+    # A small gradient proves nothing here, since a fixed rate can stall far from the least
+    # loss. So the default descent runs alongside, and soon finds where this one should end.
+    scout = _default_steps(table, y, lambda_reg, fit_intercept)
+    is_known = False
+
+    y = list(map(float, y))
+    last_loss = _dot(y, y) / len(y)
+    if any(y):
+        _check_range([last_loss])
+    leeway = math.sqrt(_EPSILON) * last_loss  # Rounding alone may raise the loss a little.
+    last_w = None
+    for w, errors, _ in _descend(X, y, learning_rate, penalties):
         loss = _loss(errors, w, penalties)
-        if not loss <= ceiling + leeway:
-            # A rate is stable below 2 / curvature, and no curvature is above the sum of all.
-            size = _norm([int(fit_intercept)] + sizes + means)
-            rate = 0.5 / size / size
+        if not loss <= last_loss + leeway:
+            rate = _stable_rate(X, penalties)
             raise ConvergenceError("the loss is growing; try learning_rate=%.1g, or None" % rate)
-        ceiling = loss
+        if is_known and w == last_w:
+            return
+        last_w, last_loss = w, loss
 
-        # A small gradient may be a stall, so judge it as if the columns were scaled.
-        slopes = gradient[:1] if fit_intercept else []
-        for g, mean, size in zip(gradient[-len(xs) :], means, sizes):
-            rounding = _EPSILON * abs(mean) * math.sqrt(loss)
-            slopes.append((abs(g - mean * gradient[0]) + rounding) / size)
-
+        if not is_known:
+            best, _, is_known = next(scout)
+            best_errors = _minus(best.predict(table), y)
         intercept, coef = _split_intercept(w, fit_intercept)
-        fit = _FloatFit(table.names, intercept, coef, xs, intercept + _dot(coef, means))
-        yield fit, loss, _norm(slopes) <= tolerance
+        distance = _norm(_minus(errors, best_errors)) / math.sqrt(len(y))
+        distance += _norm(_minus(coef, best.coef)) * math.sqrt(lambda_reg)
+        height = intercept + _dot(coef, [x.mean for x in xs])
+        fit = _FloatFit(table.names, intercept, coef, xs, height)
+        yield fit, loss, is_known and distance <= tolerance
+
+
+def _tolerance(y: "_Column") -> float:
+    """Return how near to the best predictions the classroom descent has to come."""
+    # A fixed rate stops moving w some way before its last digits, so we ask for two thirds of
+    # the digits of y. But slopes show only in how y varies, and of that we need half the digits.
+    variation = y.spread() or min(abs(y.mean), 1)
+    size = abs(y.mean)
+    allowed = min(_EPSILON ** (2 / 3) * (size + variation), math.sqrt(_EPSILON) * variation)
+    return float(allowed - _EPSILON * size)  # A prediction's own rounding may hide that much.
+
+
+def _stable_rate(X: "Rows", penalties: "Floats") -> float:
+    """Return a learning rate at which the loss cannot grow."""
+    # A rate is stable below 2 / curvature, and no direction curves more than all the axes of w
+    # do together. Half of that rate leaves room to round it.
+    size = _norm([_norm(row) for row in X])
+    return 1 / (2 * size * size / len(X) + 2 * sum(penalties))
 
 
 def _default_steps(table: "_Table", y: "Floats", lambda_reg: float, fit_intercept: bool) -> "Steps":
     """Run conjugate gradients on scaled columns, and scale each result back."""
     # The loss is a valley. Columns of mean 0 and size 1 make it as round as scaling can.
     xs = [_Column(values, fit_intercept) for values in table.columns]
+    sizes = [_size(x, table.digits(j), lambda_reg) for j, x in enumerate(xs)]
     target = _Column(y, fit_intercept)
-    sizes = [_size(x, lambda_reg) for x in xs]
-    y_size = _size(target, 0)
-    _check_range([y_size / size for size in sizes])
+    y_size = target.spread() or 1.0
+    _check_range([y_size / size for size in sizes if size < _INF])
     X, penalties = _design(
-        [_scaled(x, size) for x, size in zip(xs, sizes)],
-        [lambda_reg / size / size for size in sizes],
-        fit_intercept,
+        list(map(_scaled, xs, sizes)), [lambda_reg / size / size for size in sizes], fit_intercept
     )
-    y = _scaled(target, y_size)
-    first_loss = _dot(y, y) / len(y)
 
-    # Each scaled column is this uncertain. One that lay far from 0 has fewer good digits.
+    # A column that lay far from 0 is left with fewer good digits, and so with more noise.
+    noises = [x.noise(table.digits(j)) / sizes[j] for j, x in enumerate(xs)]
     rounding = [4 * _EPSILON] if fit_intercept else []
-    for x, size in zip(xs, sizes):
-        distance = abs(x.mean) / size if _count_rounded(x.values) else 0
+    for x, size, noise in zip(xs, sizes, noises):
+        distance = abs(x.mean) / size if noise else 0
         rounding.append(min(_EPSILON * (4 + distance), math.sqrt(_EPSILON)))
 
-    for w, errors, gradient in _conjugate_gradients(X, y, penalties):
+    steps = _conjugate_gradients(X, _scaled(target, y_size), penalties)
+    for w, errors, gradient, direction, curvature in steps:
         # We have arrived if rounding alone could explain the gradient, or the loss.
         loss = _loss(errors, w, penalties)
-        doubt = _dot(rounding, [abs(g) for g in gradient]) * math.sqrt(loss)
-        converged = _norm(gradient) ** 2 <= doubt or loss <= _EPSILON**2 * first_loss
+        doubt = _dot(rounding, list(map(abs, gradient))) * math.sqrt(loss)
+        converged = _norm(gradient) ** 2 <= doubt or loss <= _EPSILON**2
 
         scaled_intercept, scaled_coef = _split_intercept(w, fit_intercept)
         coef = [b * (y_size / size) for b, size in zip(scaled_coef, sizes)]
@@ -759,32 +807,49 @@ def _default_steps(table: "_Table", y: "Floats", lambda_reg: float, fit_intercep
         intercept = height - _dot(coef, [x.mean for x in xs])
         yield _FloatFit(table.names, intercept, coef, xs, height), loss * y_size * y_size, converged
 
+        if not lambda_reg:
+            _check_direction(table, noises, direction[-len(xs) :], curvature)
+
 
 def _conjugate_gradients(X: "Rows", y: "Floats", penalties: "Floats") -> "Iterator[Any]":
-    """Yield what _descend yields, but pick the direction and the length of each step."""
+    """Descend, picking the direction and the length of each step.
+
+    Yield what _descend yields, and then the next direction and the curvature along it.
+    """
     w = [0.0] * len(penalties)
     errors = [-observed for observed in y]
     gradient = _gradient(X, errors, w, penalties)
     direction = gradient
     while True:
-        yield w, errors, gradient
-
         # Along a direction the loss is a parabola, so we can step to its lowest point.
         change = [_dot(row, direction) for row in X]
         curvature = 2 * _loss(change, direction, penalties)
+        yield w, errors, gradient, direction, curvature
         rate = _dot(gradient, direction) / curvature
-        w = [wj - rate * d for wj, d in zip(w, direction)]
+        w = _combine(1, w, -rate, direction)
 
         # The errors take the same step. Working them out afresh would bury the small, late
         # steps under the rounding of the large predictions.
-        errors = [error - rate * c for error, c in zip(errors, change)]
+        errors = _combine(1, errors, -rate, change)
 
         # Following the gradient alone would zigzag across a narrow valley. With just this
         # much of the last direction kept, no step undoes an earlier one.
         last_gradient = gradient
         gradient = _gradient(X, errors, w, penalties)
         momentum = _dot(gradient, gradient) / _dot(last_gradient, last_gradient)
-        direction = [g + momentum * d for g, d in zip(gradient, direction)]
+        direction = _combine(1, gradient, momentum, direction)
+
+
+def _check_direction(
+    table: "_Table", noises: "Floats", direction: "Floats", curvature: float
+) -> None:
+    """Refuse a step along which the scaled columns cancel, but for their noise."""
+    # Descent has no inverse from which to read the columns' inflation. But a direction that
+    # hardly changes the predictions gives a floor for it, and Part 3's rule applies to that.
+    inflation = [2 * d * d / curvature for d in direction]
+    if _dot([noise * noise for noise in noises], inflation) > 1:
+        raise _refusal(_DEPENDENT, _coef_names(table.names), inflation)
+    _check_spreadsheet(table, inflation)
 
 
 def _design(columns: "Rows", penalties: "Floats", fit_intercept: bool) -> "tuple[Any, Floats]":
@@ -795,10 +860,11 @@ def _design(columns: "Rows", penalties: "Floats", fit_intercept: bool) -> "tuple
     return list(zip(*columns)), penalties
 
 
-def _size(column: "_Column", penalty: float) -> float:
-    """Return sqrt(variance + penalty), but never 0."""
-    spread = 0.0 if column.is_constant() else column.spread()
-    return _norm([spread, math.sqrt(penalty)]) or abs(column.mean) or 1.0
+def _size(x: "_Column", digits: int, penalty: float) -> float:
+    """Return sqrt(variance + penalty). In place of 0 it is infinite, which scales x to zeros."""
+    # Floats that differ only by their rounding are constant. Ints that differ are not.
+    is_flat = x.is_constant(digits) and int not in map(type, x.values)
+    return _norm([0.0 if is_flat else x.spread(), math.sqrt(penalty)]) or _INF
 
 
 def _scaled(column: "_Column", size: float) -> "Floats":
@@ -814,26 +880,51 @@ __all__ += ["train_test_split"]
 
 
 def train_test_split(
-    X: "Any", y: "Any", test_size: float = 0.25, random_state: int = 0
+    X: "Any", y: "Any", test_size: float = 0.25, random_state: int = 0, shuffle: bool = True
 ) -> "tuple[Any, Any, Any, Any]":
     """Shuffle the rows, alike on any Python, and return X_train, X_test, y_train, y_test.
 
-    test_size is a share of the rows, or an int for a number of them.
+    test_size is a share of the rows, or an int for a number of them. With shuffle=False the
+    last rows are the test. Frames and Series stay what they are; all else becomes lists.
     """
-    X, y = _as_list(X, "X"), _as_list(y, "y")
-    _check_lengths("X", len(X), "y", len(y))
-    n_test = _test_rows(test_size, len(X))
-    order = _shuffled(len(X), _whole("random_state", random_state, 0))
-    X, y = [X[i] for i in order], [y[i] for i in order]
-    return X[n_test:], X[:n_test], y[n_test:], y[:n_test]
+    _check_order(X, y)
+    X, y = _pickable(X, "X"), _pickable(y, "y")
+    n = len(X)
+    _check_lengths("X", n, "y", len(y))
+    n_test = _test_rows(test_size, n)
+    seed = _whole("random_state", random_state, 0)
+    if _flag("shuffle", shuffle):
+        order = _shuffled(n, seed)
+        train, test = order[n_test:], order[:n_test]
+    else:
+        order = list(range(n))
+        train, test = order[:-n_test], order[-n_test:]
+    return _pick(X, train), _pick(X, test), _pick(y, train), _pick(y, test)
+
+
+def _pickable(data: "Any", name: str) -> "Any":
+    """Return a frame or a Series as it is, and anything else as a list of its rows."""
+    rows = _as_list(data, name)
+    if hasattr(data, "dtypes") or hasattr(data, "to_frame"):
+        return data
+    if _float_digits(data) < _DIGITS:  # As Python's floats they would pass for finer ones.
+        return list(data)
+    return rows
+
+
+def _pick(data: "Any", positions: "Ints") -> "Any":
+    """Return the rows at these positions."""
+    if isinstance(data, list):
+        return [data[i] for i in positions]
+    return getattr(data, "iloc", data)[positions]
 
 
 def _test_rows(test_size: float, n: int) -> int:
     """Return the number of rows to test on. A share is rounded up, as scikit-learn does."""
-    # Counting it in 90000ths hides the float's last digits, which differ between machines.
-    size = _number(test_size)
+    size = _setting(test_size)
     if 0 < size < 1:
-        size = max(-(-n * round(size * 90000) // 90000), 1)
+        rounding = math.ldexp(4, -_float_digits(test_size))  # which must not cost a further row
+        size = max(math.ceil((size - rounding) * n), 1)
     wanted = "a share below 1, or an int, that splits the %d rows in two" % n
     _require(0 < size < n and isinstance(size, int), "test_size", test_size, wanted)
     return int(size)
@@ -871,6 +962,7 @@ while 1 + math.ldexp(1, -_DIGITS) > 1:
     _DIGITS += 1
 _EPSILON = math.ldexp(1, 1 - _DIGITS)  # the gap from 1 to the next float
 _WHOLE = math.ldexp(1, _DIGITS)  # From here up, floats skip whole numbers.
+_DECIMALS = int(math.log(_EPSILON) / math.log(0.1))  # the decimal digits that are sure: 15 or 6
 
 # No digit of any float is worth less than 2^_LOWEST_PLACE.
 _LOWEST_PLACE = -_DIGITS
@@ -916,121 +1008,225 @@ class SingularMatrixError(ValueError):
 
 
 _NOT_FITTED = "the model is not fitted; call fit, with rows of weight above 0"
+_CHANGED = "a setting has changed since the last fit; call fit again"
 _NEVER_ADDED = "these sums are impossible; forget only rows that were added, with the same weights"
 _OUT_OF_RANGE = "the data are too large or small for floats; rescale them, or use LinearRegression"
+_SINGULAR = "the matrix is singular, or only rounding away from it; drop a dependent row and column"
+_OUT_OF_REACH = "the matrix is singular, or too ill-conditioned for its size; try it in Fractions"
 
 
 class _Table:
-    # Checked input: `n` rows of ints and finite floats, held as `columns` with `names`.
+    """Checked input: `n` rows of ints and finite floats, held as `columns`."""
 
-    def __init__(self, data: "Any", name: str = "X", read: "Any" = None) -> None:
+    # `names` are those of a frame's columns, or of labelled rows. `labels` are the same, or the
+    # name of a Series: that is checked against a model's names, but never kept as one.
+
+    def __init__(
+        self, data: "Any", name: str = "X", may_be_empty: bool = False, read: "Any" = None
+    ) -> None:
         rows = _as_list(data, name)
+        names: Names = list(map(str, data.columns)) if _is_frame(data) else []
         columns = [rows]
         if rows and _is_sequence(rows[0]):
-            if not set(map(type, rows)) <= {list, tuple}:
-                rows = [_as_list(row, "%s row %d" % (name, i)) for i, row in enumerate(rows)]
-            if len(set(map(len, rows))) > 1:
-                for i, row in enumerate(rows):
-                    _check_lengths("%s row %d" % (name, i), len(row), "row 0", len(rows[0]))
-            columns = [[row[j] for row in rows] for j in range(len(rows[0]))]
-        if not (rows and columns):
+            columns = _transpose(rows, name)
+            names = names or _row_labels(rows)
+        if not (columns and (rows or may_be_empty)):
             raise ValueError("%s has no rows or no columns; pass at least one" % name)
 
-        self.name, self.n = name, len(rows)
+        self.name = name
+        self.n = len(rows)
         self.columns = [_numbers(x, read or _number, name, j) for j, x in enumerate(columns)]
-        self.names: Names = list(map(str, getattr(data, "columns", ()))) or [None] * len(columns)
+        self.names = self.labels = names or [None] * len(columns)
+        if not names and len(columns) == 1 and getattr(data, "name", None) not in (None, ""):
+            self.labels = [str(data.name)]
+        self.data = data
+        self.others: list[_Table] = []  # those read beside this one
+        self.first_row = rows[:1]
+        self.first_values = [x[:1] for x in columns]
+
+    def digits(self, j: int) -> int:
+        """Return the binary digits that the floats of column j had where they came from."""
+        data = self.data
+        sources = [_frame_columns(data)[j] if _is_frame(data) else data]
+        return min(map(_float_digits, sources + self.first_row + self.first_values[j]))
 
     def only_column(self) -> "Floats":
         if len(self.columns) > 1:
-            raise ValueError(
-                "%s has %d columns; pick one. Only X may have more, with LinearRegression"
-                % (self.name, len(self.columns))
-            )
+            advice = "pick one, or fit a model for each"
+            if self.name == "X":
+                advice = "pick one, or fit them all with LinearRegression"
+            raise ValueError("%s has %d columns; %s" % (self.name, len(self.columns), advice))
         return self.columns[0]
 
     def beside(self, data: "Any", name: str = "y") -> "Floats":
-        # Return a column that has a number for each row of this table.
-        items = _as_list(data, name)
-        _check_lengths(self.name, self.n, name, len(items))
-        return _Table(items, name).only_column()
+        """Return a column that has a number for each row of this table."""
+        other = _Table(data, name, may_be_empty=True)
+        _check_lengths(self.name, self.n, name, other.n)
+        for earlier in [self] + self.others:
+            _check_order(earlier.data, data)
+        self.others.append(other)
+        return other.only_column()
 
     def weights(self, data: "Any") -> "Floats":
-        weights: Floats = [1] * self.n if data is None else self.beside(data, "sample_weight")
-        if min(weights) < 0:
-            row = [weight < 0 for weight in weights].index(True)
-            raise ValueError("sample_weight row %d is %r; use 0 or more" % (row, weights[row]))
+        if data is None:
+            return [1] * self.n
+        weights = self.beside(data, "sample_weight")
+        for row, weight in enumerate(weights):
+            if weight < 0:
+                raise ValueError("sample_weight row %d is %r; use 0 or more" % (row, weight))
         return weights
 
 
 def _is_sequence(value: "Any") -> bool:
+    if isinstance(value, (int, float, str, bytes)):
+        return False
     try:
         iter(value)
     except TypeError:
         return False
-    return not isinstance(value, (str, bytes))
+    return True
+
+
+def _is_frame(data: "Any") -> bool:
+    """Is it a table of named columns? A Series that has the label "columns" is not."""
+    return hasattr(data, "columns") and not hasattr(type(data), "dtype")
+
+
+def _frame_columns(frame: "Any") -> "list[Any]":
+    if hasattr(frame, "items"):  # This works even if two columns have one name.
+        return [column for _, column in frame.items()]
+    return [frame[name] for name in frame.columns]
 
 
 def _plain(value: "Any") -> "Any":
-    # Turn NumPy's and pandas' objects into Python's, but not dates, which would become ints.
-    is_date = getattr(getattr(value, "dtype", None), "kind", None) in ("m", "M")
-    return value.tolist() if hasattr(value, "tolist") and not is_date else value
+    """Turn an array's contents into Python's own; but not dates or records, which may hold some."""
+    kind = getattr(getattr(value, "dtype", None), "kind", None)
+    if hasattr(value, "tolist") and kind not in ("m", "M", "V"):  # Dates would become ints.
+        return value.tolist()
+    return value
+
+
+def _float_digits(data: "Any") -> int:
+    """Return the binary digits of the floats in an array, a Series or a scalar."""
+    dtype = getattr(data, "dtype", None)
+    size = 4 if "float32" in str(dtype).lower() else getattr(dtype or data, "itemsize", None)
+    return min({2: 11, 4: 24}.get(size, _DIGITS), _DIGITS)  # type: ignore[arg-type]
 
 
 def _as_list(data: "Any", name: str) -> "list[Any]":
-    # Return the items of a sequence, or the rows of a Matrix or DataFrame, by position.
+    """Return the items of a sequence, or the rows of a matrix or a frame, by position."""
+    if type(data) is list:
+        return data
     if isinstance(data, _Matrix):
-        data = data.rows
-    elif hasattr(data, "columns"):
-        data = map(list, zip(*[_plain(column) for _, column in data.items()]))
-    data = _plain(data)
-    if (hasattr(data, "keys") and not hasattr(data, "dtype")) or hasattr(data, "issubset"):
-        raise ValueError(
-            "%s is a dict or a set, which has no order; make rows with "
-            "[[r[k] for k in keys] for r in records] or zip(*[d[k] for k in keys])" % name
-        )
-    _require(_is_sequence(data), name, data, "a list or another sequence")
-    return data if type(data) is list else list(data)
+        return data.rows
+    kind = type(data)
+    try:
+        if _is_frame(data):
+            return list(map(list, zip(*map(_plain, _frame_columns(data)))))
+        if hasattr(kind, "issubset") or (hasattr(kind, "items") and not hasattr(kind, "dtype")):
+            raise ValueError(
+                "%s is a dict or a set, of type %s; convert it to rows, with [[r[k] for k in keys]"
+                " for r in records] or zip(*[d[k] for k in keys])" % (name, kind.__name__)
+            )
+        _require(_is_sequence(data), name, data, "a list; convert this " + kind.__name__)
+        return list(_plain(data))
+    except (AttributeError, LookupError, TypeError, NotImplementedError):
+        if hasattr(data, "__next__"):  # The error is that of the caller's own generator.
+            raise
+        raise ValueError("cannot read %s; convert this %s to lists" % (name, kind.__name__))
+
+
+def _transpose(rows: "list[Any]", name: str) -> "Rows":
+    """Return the columns of these rows, which must all have one length."""
+    if not set(map(type, rows)) <= {list, tuple}:
+        rows = [_as_list(row, "%s row %d" % (name, i)) for i, row in enumerate(rows)]
+    width = len(rows[0])
+    if len(set(map(len, rows))) > 1:
+        for i, row in enumerate(rows):
+            _check_lengths("%s row %d" % (name, i), len(row), "row 0", width)
+    return [[row[j] for row in rows] for j in range(width)]
+
+
+def _row_labels(rows: "list[Any]") -> "Names":
+    """Return the names that rows such as Series or records give their values, if any."""
+    names: Names = []
+    if set(map(type, rows)) <= {list, tuple}:
+        return names
+    for row in rows:
+        fields = getattr(getattr(row, "dtype", None), "names", None)
+        labels = list(row.keys() if hasattr(row, "keys") else fields or ())
+        if labels and all(isinstance(label, str) for label in labels):
+            names = names or labels
+            _check_features(names, labels)
+    return list(map(str, names))
 
 
 def _numbers(values: "list[Any]", read: "Any", name: str, column: int) -> "Floats":
+    """Return the values as numbers, or say which is not one and what to do about it."""
     # One sum vouches for a whole column of plain numbers: anything else makes it fail, or
     # gives it another type, or leaves it not finite.
     try:
-        total = sum(values) if type(values[0]) in (int, float) else _NAN
-        if type(total) in (int, float) and math.isfinite(total):
+        total = sum(values) if type(values[0]) in (int, float) else None
+        if type(total) in (int, float) and math.isfinite(total):  # type: ignore[arg-type]
             return values
-    except (TypeError, ValueError, ArithmeticError):
+    except Exception:
         pass
 
     numbers = list(map(read, values))
     for row, number in enumerate(numbers):
         if number != number:  # Only NaN does that.
-            value, advice = values[row], "drop that row, or put one finite real number there"
-            if isinstance(value, (str, bytes)):
-                advice = "convert text with float()"
-            elif "time" in str(type(value)).lower():
-                advice = "convert dates to a number, such as days since the first"
-            raise ValueError("%s row %d, column %d is %r; %s" % (name, row, column, value, advice))
+            value = values[row]
+            where = "%s row %d, column %d" % (name, row, column)
+            raise ValueError("%s is %r; %s" % (where, value, _advice(value)))
     return numbers
 
 
+def _advice(value: "Any") -> str:
+    """Say what to do with a value that is not a finite number."""
+    kind = type(value).__name__
+    if isinstance(value, (str, bytes)):
+        try:
+            float(value)
+        except ValueError:
+            return "give a category columns of 0 and 1, or if this is a gap, drop that row"
+        return "convert text with float()"
+    if "time" in str(type(value)).lower():
+        return "convert dates to a number, such as days since the first"
+    if value is None or isinstance(value, (int, float, complex, list)) or kind == "Decimal":
+        return "drop that row, or put one finite real number there"
+    return "convert each %s to plain numbers, and leave out rows with gaps" % kind
+
+
 def _number(value: "Any") -> float:
-    # Return the value as an int or a float, if it is within the floats' range. Anything else
-    # is NaN, which fails every comparison. Decimal and Fraction have as_integer_ratio.
-    value = _plain(value)
-    is_real = isinstance(value, (int, bool, float)) or hasattr(value, "as_integer_ratio")
+    """Return the value as an int or a finite float. Else NaN, which fails every comparison."""
     try:
-        if is_real and math.isfinite(value):
-            return int(value) if isinstance(value, (int, bool)) else float(value)
-    except (ValueError, OverflowError):
+        if type(value) not in (int, float):
+            value = _plain(value)
+        if isinstance(value, (int, bool)):
+            return int(value) if math.isfinite(value) else _NAN
+        if isinstance(value, float) or hasattr(value, "as_integer_ratio"):  # as a Decimal has
+            return float(value) if math.isfinite(value) else _NAN
+    except (AttributeError, OverflowError, TypeError, ValueError):
         pass
     return _NAN
 
 
 def _entry(value: "Any") -> "Any":
-    # Like _number, but a Matrix keeps any int or Fraction as it is.
+    """Like _number, but a Matrix keeps any int or Fraction as it is."""
     is_fraction = hasattr(value, "denominator") and not hasattr(value, "dtype")
     return value if is_fraction or isinstance(value, int) else _number(value)
+
+
+def _check_order(a: "Any", b: "Any") -> None:
+    """Refuse two inputs whose rows have the same labels in different orders."""
+    first, second = getattr(a, "index", None), getattr(b, "index", None)
+    if first is None or second is None or callable(first) or callable(second):
+        return  # One has no labels. The `index` of a list is a method.
+    if list(first) != list(second) and set(first) == set(second):
+        raise ValueError(
+            "the inputs have the same index in different orders; to pair rows by label, pass"
+            " y.loc[X.index]; to pair them by position, pass list(y)"
+        )
 
 
 def _check_lengths(name: str, length: int, other: str, other_length: int) -> None:
@@ -1044,7 +1240,7 @@ def _check_lengths(name: str, length: int, other: str, other_length: int) -> Non
 def _check_features(fitted: "Names", given: "Names") -> None:
     if len(given) != len(fitted):
         raise ValueError(
-            "the model has %d features, not %d; pass rows, like [[x0, x1, ...], ...]"
+            "the model has %d features, not %d; pass rows, and wrap a single row in a list"
             % (len(fitted), len(given))
         )
     if fitted != given and None not in (fitted[0], given[0]):
@@ -1056,9 +1252,14 @@ def _require(is_valid: bool, name: str, value: "Any", wanted: str) -> None:
         raise ValueError("%s must be %s, not %r" % (name, wanted, value))
 
 
+def _setting(value: "Any") -> float:
+    """Like _number, but a bool is NaN: it was surely meant for another argument."""
+    return _NAN if type(value).__name__.startswith("bool") else _number(value)
+
+
 def _penalty(value: "Any") -> float:
-    lambda_reg = _number(value)
-    _require(lambda_reg >= 0, "lambda_reg", value, "0 or more")
+    lambda_reg = _setting(value)
+    _require(lambda_reg >= 0, "lambda_reg", value, "a number from 0")
     return lambda_reg
 
 
@@ -1068,12 +1269,12 @@ def _flag(name: str, value: "Any") -> bool:
 
 
 def _whole(name: str, value: "Any", least: int) -> int:
-    number = _number(value)
+    number = _setting(value)
     _require(number >= least and number % 1 == 0, name, value, "a whole number from %d" % least)
     return int(number)
 
 
-def _coef_names(features: "Names", n_coef: int) -> "list[str]":
+def _coef_names(features: "Names", n_coef: int = 0) -> "list[str]":
     """Return a name for each coefficient. Any beyond the features are powers of the first."""
     if features[0] is None:
         features = ["x"] if len(features) == 1 else ["x%d" % j for j in range(len(features))]
@@ -1103,7 +1304,7 @@ class _Column:
             is_far = is_centred and abs(last - first) < abs(first) / 64  # 6 digits are shared
             self.values = values
             self.origin = first if is_far else 0
-            self.shifted = [value - first for value in values] if is_far else values
+            self.shifted = _count_from(self.origin, values)
             self.offset: float = _mean(self.shifted) if is_centred else 0.0
             self.mean = self.origin + self.offset
         except OverflowError:  # A sum or a difference of ints is beyond the floats.
@@ -1114,17 +1315,41 @@ class _Column:
     def spread(self) -> float:
         """Return the standard deviation, sqrt(mean((values - mean)^2))."""
         try:
-            deviations = [value - self.offset for value in self.shifted]
+            spread = _norm([value - self.offset for value in self.shifted])
         except OverflowError:
+            spread = _INF
+        if not spread < _INF:
             raise ValueError(_OUT_OF_RANGE)
-        return _norm(deviations) / math.sqrt(len(deviations))
+        return spread / math.sqrt(len(self.values))
 
-    def is_constant(self) -> bool:
-        """Are the values all the same, or the same but for their rounding?"""
-        noise = 2 * _EPSILON * abs(self.mean)
-        if any(abs(value - self.values[0]) > 2 * noise for value in self.values):
+    def noise(self, digits: int) -> float:
+        """Return the noise that the rule for dependence allows a typical value to have."""
+        n = len(self.values)
+        share = _root(_noise(_rounding(self.values, digits), n), n * _NOISE_UNIT)
+        return share * _norm([self.mean, self.spread()])
+
+    def is_constant(self, digits: int) -> bool:
+        """Could noise explain all that the values vary?"""
+        # As a rule two of them lie so far apart that we need not look at the others.
+        first, last = self.values[0], self.values[-1]
+        most_noise = 2 ** (-0.8 * digits) * abs(first)
+        if abs(last - first) > 4 * math.sqrt(len(self.values)) * most_noise:
             return False
-        return not self.spread() or _count_rounded(self.values) > 0
+        return self.spread() <= self.noise(digits)
+
+
+def _count_from(origin: float, values: "Floats") -> "Floats":
+    """Return values - origin."""
+    if origin == 0:
+        return values
+
+    # An int beside a float is rounded to a float first. Floats this large are whole, so
+    # rather turn those into ints.
+    large = _WHOLE / 2
+    if abs(origin) >= large:
+        origin = int(origin)
+        values = [v if type(v) is int or abs(v) < large else int(v) for v in values]
+    return [value - origin for value in values]
 
 
 def _check_slope(slope: float, x: _Column, y: _Column) -> None:
@@ -1147,7 +1372,7 @@ class _FloatFit:
     def __init__(
         self, names: "Names", intercept: float, coef: "Floats", xs: "list[_Column]", height: float
     ) -> None:
-        _finite([intercept] + coef)
+        _all_finite([intercept] + coef)
         self.names = names
         self.intercept = intercept
         self.coef = coef
@@ -1155,14 +1380,15 @@ class _FloatFit:
         self.height = height
 
     def predict(self, table: _Table) -> "Floats":
-        _check_features(self.names, table.names)
+        _check_features(self.names, table.labels)
         predictions = [self.height] * table.n
         try:
             for b, (origin, offset), x in zip(self.coef, self.means, table.columns):
-                predictions = [p + b * (v - origin - offset) for p, v in zip(predictions, x)]
+                shifted = _count_from(origin, x)
+                predictions = [p + b * (v - offset) for p, v in zip(predictions, shifted)]
         except OverflowError:
             predictions = [_INF]
-        return _finite(predictions)
+        return _all_finite(predictions)
 
 
 def _split_intercept(w: "Floats", fit_intercept: bool) -> "tuple[float, Floats]":
@@ -1201,7 +1427,11 @@ def _norm(values: "Floats") -> float:
     return largest * math.sqrt(_dot(scaled, scaled))
 
 
-def _finite(values: "Floats") -> "Floats":
+def _finite(value: float) -> float:
+    return _all_finite([value])[0]
+
+
+def _all_finite(values: "Floats") -> "Floats":
     if not all(map(math.isfinite, values)):
         raise ValueError("a result is too large for a float; rescale the data")
     return values
@@ -1266,6 +1496,11 @@ def _divide(numerator: int, denominator: int) -> float:
     return _ldexp(-digits if numerator < 0 else digits, place)
 
 
+def _floats(values: "Ints", unit: int) -> "Floats":
+    """Return the floats nearest to values / unit."""
+    return _all_finite([_divide(value, unit) for value in values])
+
+
 def _root(numerator: int, denominator: int) -> float:
     """Return sqrt(numerator / denominator), even if the quotient is beyond the floats."""
     half = (_bit_length(numerator) - _bit_length(denominator)) // 2
@@ -1286,12 +1521,19 @@ def _longest(rows: "Rows") -> int:
     return _bit_length(max([max(map(abs, row)) for row in rows]))
 
 
-def _exact_errors(y_true: "Any", y_pred: "Any") -> "tuple[Ints, Ints, int]":
-    """Return y_true and y_true - y_pred as integers, and the unit of both."""
+def _exact_errors(y_true: "Any", y_pred: "Any", sample_weight: "Any") -> "tuple[Any, ...]":
+    """Return y_true, y_true - y_pred and the weights as integers, and the first two's unit."""
     table = _Table(y_true, "y_true")
     both, unit = _integers(table.only_column() + table.beside(y_pred, "y_pred"))
+    weights, _ = _integers(table.weights(sample_weight))
+    if not any(weights):
+        raise ValueError("sample_weight is all 0; give some row a weight")
     y, predictions = both[: table.n], both[table.n :]
-    return y, [observed - predicted for observed, predicted in zip(y, predictions)], unit
+    return y, _minus(y, predictions), weights, unit
+
+
+def _sum_of_squares(values: "Ints", weights: "Ints") -> "Any":
+    return _dot(weights, [value * value for value in values])
 
 
 # ======================================================================================
@@ -1307,7 +1549,7 @@ class _ExactSums:
     #     products[i][j] / unit = sum over the rows of (weight * column i * column j)
     #
     # `counts` has the rows of weight above 0, those of them whose weight is not 1, and then
-    # each feature's _count_rounded.
+    # each feature's _rounding.
 
     def __init__(
         self, names: "Names", degree: int, counts: "Ints", products: "Rows", unit: int
@@ -1326,7 +1568,7 @@ class _ExactSums:
     def plus(self, other: "_ExactSums", sign: int = 1) -> "_ExactSums":
         """Return the sums with the rows of `other` added, or with a sign of -1 taken out."""
         _check_features(self.names, other.names)
-        _require(self.degree == other.degree, "degree", other.degree, "as in the last fit")
+        self.check_degree(other.degree)
         names = other.names if self.names[0] is None else self.names
         counts = _combine(1, self.counts, sign, other.counts)
         unit = max(self.unit, other.unit)
@@ -1334,22 +1576,44 @@ class _ExactSums:
         products = [_combine(a, u, b, v) for u, v in zip(self.products, other.products)]
         return _ExactSums(names, self.degree, counts, products, unit)
 
+    def minus(self, other: "_ExactSums") -> "_ExactSums":
+        """Return the sums with the rows of `other` taken out, if they can have been in."""
+        remaining = self.plus(other, -1)
+
+        # The same values may leave in other floats than they came in, and count differently.
+        most = remaining.n * _COARSEST
+        remaining.counts[2:] = [min(max(count, 0), most) for count in remaining.counts[2:]]
+        if not remaining.are_possible():
+            raise ValueError(_NEVER_ADDED)
+        return remaining
+
+    def check_degree(self, degree: int) -> None:
+        _require(degree == self.degree, "degree", degree, "as in the last fit, or call fit again")
+
     def are_possible(self) -> bool:
         """Could real rows have these sums? This catches only the plain cases."""
         rows = self.products
         if self.n == 0:
             return not (self.n_weighted or any(map(any, rows)))
-        if not 0 <= self.n_weighted <= self.n or rows[0][0] <= 0:
-            return False
+
+        # What the rows of weight 1 leave of the total weight belongs to the others.
+        other_weight = rows[0][0] - (self.n - self.n_weighted) * self.unit
+        if not (0 < self.n_weighted <= self.n and other_weight > 0):
+            if self.n_weighted or other_weight or self.n < 0:
+                return False
 
         # By Cauchy and Schwarz, sum(a * b)^2 <= sum(a^2) * sum(b^2). One row makes them equal.
         slack = [row[-1] * rows[j][j] - v * v for row in rows for j, v in enumerate(row)]
         return min(slack) >= 0 and (self.n > 1 or not any(slack))
 
 
-def _combine(a: int, u: "Ints", b: int, v: "Ints") -> "Ints":
+def _combine(a: float, u: "Vector", b: float, v: "Vector") -> "Vector":
     """Return a * u + b * v, for the vectors u and v."""
     return [a * ui + b * vi for ui, vi in zip(u, v)]
+
+
+def _minus(u: "Vector", v: "Vector") -> "Vector":
+    return _combine(1, u, -1, v)
 
 
 def _lowest_terms(rows: "Rows", unit: int) -> "tuple[Rows, int]":
@@ -1365,23 +1629,29 @@ def _lowest_terms(rows: "Rows", unit: int) -> "tuple[Rows, int]":
     return [[value >> twos for value in row] for row in rows], unit >> twos
 
 
-def _sum_rows(table: _Table, y: "Floats", weights: "Floats", degree: int) -> _ExactSums:
-    """Return the sums of these rows."""
+def _sum_rows(table: _Table, y: "Any", sample_weight: "Any", degree: int) -> "_ExactSums | None":
+    """Return the sums of these rows, or None if there are none."""
+    y = table.beside(y)
+    weights = table.weights(sample_weight)
     features = [table.only_column()] if degree else table.columns
-    if len(features) > 200:
-        raise ValueError("X has over 200 features; use LinearRegressionGD")
+    _check_width(len(features))
+    digits = [table.digits(j) for j in range(len(features))]
 
     total = None
     for chunk in _chunks(features + [y, weights]):
         *xs, y, weights = chunk
         n = len(weights) - weights.count(0)
         used = xs if all(weights) else [[v for v, w in zip(x, weights) if w] for x in xs]
-        counts = [n, n - weights.count(1)]
-        counts += [_count_rounded(x) << (2 * (53 - _DIGITS)) for x in used]
+        counts = [n, n - weights.count(1)] + list(map(_rounding, used, digits))
         products, unit = _products(_exact_columns(xs, degree) + [_integers(y)], weights)
         sums = _ExactSums(table.names, degree, counts, products, unit)
         total = total.plus(sums) if total else sums
-    return total or sums
+    return total
+
+
+def _check_width(n_features: int) -> None:
+    if n_features > 200:  # The time to solve grows with the cube.
+        raise ValueError("X has over 200 features; use LinearRegressionGD")
 
 
 def _chunks(columns: "Rows") -> "Iterator[Rows]":
@@ -1450,18 +1720,28 @@ class _ExactFit:
     """The solved normal equation. Before it is rounded, w is integers over `unit`."""
 
     def __init__(
-        self, sums: _ExactSums, lambda_reg: float, fit_intercept: bool, solution: "_Quotient"
+        self, sums: _ExactSums, lambda_reg: float, fit_intercept: bool, solution: "Any"
     ) -> None:
         self.sums = sums
         self.names = sums.names
         self.lambda_reg = lambda_reg
         self.fit_intercept = fit_intercept
-        self.w, self.unit, self.inverse = solution.x, solution.unit, solution.inverse
-        self.intercept, self.coef = _split_intercept(solution.floats(), fit_intercept)
+        self.w, self.unit, self.inverse = solution
+        self.intercept, self.coef = _split_intercept(_floats(self.w, self.unit), fit_intercept)
+
+    def variance_inflation(self) -> "Floats":
+        """Return each feature's variation, over the part of it that the others do not explain."""
+        A, rows = self.inverse.A, self.inverse.rows
+        inflation = []
+        for j in range(len(A) - len(self.coef), len(A)):
+            n, total = (A[0][0], A[0][j]) if self.fit_intercept else (1, 0)
+            variation = n * A[j][j] - total * total  # n * sum((x - mean(x))^2)
+            inflation.append(_divide(variation * rows[j][j], n * self.inverse.unit))
+        return inflation
 
     def exact_rows(self, table: _Table) -> "Iterator[Any]":
         """Yield each row of X for these features, as integers and their unit."""
-        _check_features(self.names, table.names)
+        _check_features(self.names, table.labels)
         for chunk in _chunks(table.columns):
             columns = _exact_columns(chunk, self.sums.degree)[-len(self.w) :]
             unit = max([column_unit for _, column_unit in columns])
@@ -1477,7 +1757,7 @@ class _ExactFit:
         predictions = _Record()
         for x, unit in self.exact_rows(table):
             predictions.append(_divide(_dot(x, self.w), unit * self.unit))
-        return _finite(predictions.floats())
+        return _all_finite(predictions.floats())
 
 
 # ======================================================================================
@@ -1525,7 +1805,7 @@ class _Wide:
 
 
 class _NoInverse(Exception):
-    """No width made an inverse reliable. The argument is the last attempt."""
+    """No inverse was reliable. It holds the last one, and whether the matrix is surely singular."""
 
 
 def _invert(A: "Rows", row_sizes: "Ints", column_sizes: "Ints") -> "_Inverse":
@@ -1541,7 +1821,7 @@ def _invert(A: "Rows", row_sizes: "Ints", column_sizes: "Ints") -> "_Inverse":
             [_Wide((value << places) >> (r + c), places) for value, c in zip(row, column_sizes)]
             for row, r in zip(A, row_sizes)
         ]
-        ones = _diagonal([1 << places] * n).rows
+        ones = _diagonal([1 << places] * n)
         identity = [[_Wide(value, places) for value in row] for row in ones]
         digits = [[value.digits for value in row] for row in _gauss_jordan(scaled, identity)]
         lost = max(_longest(digits) - places, 0)
@@ -1562,7 +1842,7 @@ def _invert(A: "Rows", row_sizes: "Ints", column_sizes: "Ints") -> "_Inverse":
         most = sum(row_sizes) + sum(column_sizes) + 4 * n
         all_lost = lost > places - _GOOD_PLACES // 2
         if lost > most or (all_lost and places > max(2 * size, 32768 // n)):
-            raise _NoInverse(inverse)
+            raise _NoInverse(inverse, lost > most)
         places = 2 * lost + margin + 2 * _GOOD_PLACES
 
 
@@ -1585,8 +1865,8 @@ class _Inverse:
         self.size = max(row_sizes) + max(column_sizes)
         self.unit = 1 << (good + self.size)
 
-    def __matmul__(self, b: "Ints") -> "_Quotient":
-        """Return x with A x = b, rounded at a place far below the smallest float."""
+    def __matmul__(self, b: "Ints") -> "tuple[Ints, int, _Inverse]":
+        """Solve A x = b, far beyond the smallest float. Return x, its unit and this inverse."""
         # This is long division. Each round brings down zeros, guesses the next digits of x by
         # the inverse, and works out the remainder exactly. A guess that is off by one is made
         # good in the next round. So a true 0 ends as 0, and a tie of two floats as that tie.
@@ -1609,19 +1889,7 @@ class _Inverse:
             remainder = [value - _dot(row, guess) for value, row in zip(remainder, self.A)]
             x = [(value << zeros) + digits for value, digits in zip(x, guess)]
             places += zeros
-        return _Quotient(x, 1 << places, self)
-
-
-class _Quotient:
-    """The solution x, as integers over `unit`, and the inverse that led to it."""
-
-    def __init__(self, x: "Ints", unit: int, inverse: _Inverse) -> None:
-        self.x = x
-        self.unit = unit
-        self.inverse = inverse
-
-    def floats(self) -> "Floats":
-        return _finite([_divide(value, self.unit) for value in self.x])
+        return x, 1 << places, self
 
 
 def _solve_accurately(A: "Rows", B: "Rows") -> "Any":
@@ -1652,50 +1920,109 @@ def _solve_accurately(A: "Rows", B: "Rows") -> "Any":
             if isinstance(A[i][j], float):
                 sway += abs(left[i][j] * inverse.rows[j][i])
     if sway >= inverse.unit << (_DIGITS - 1):
-        raise _NoInverse(inverse)
-    return zip(*[(inverse @ b).floats() for b in _Matrix(equations).T.rows[n:]])
+        raise _NoInverse(inverse, True)
+    solutions = [inverse @ b for b in _Matrix(equations).T.rows[n:]]
+    return zip(*[_floats(x, unit) for x, unit, _ in solutions])
 
 
 # ======================================================================================
 # Columns that depend on each other
 # ======================================================================================
+#
+# One rule serves every model: columns are dependent when noise in the last fifth of their
+# floats' digits could make them so. That covers data that has been through many roundings.
+# Whole numbers have no noise.
+#
+# The other columns explain all but a share 1 / inflation of a column's sum of squares, where
+#
+#     inflation[j] = X'X[j][j] * inverse(X'X)[j][j]
+#
+# Noise of relative size t is a share t^2 of that sum. So noise could explain what is left when
+#
+#     sum over j of (t[j]^2 * inflation[j]) > 1
+
+_NOISE_UNIT = 4**53  # Rounding is counted in squares of a desktop float's last digit.
+_COARSEST = 4 ** (53 - 11)  # what one value counts in the coarsest floats, of 11 digits
+_DEPENDENT = "these columns are constant or depend on each other"
 
 
-def _count_rounded(numbers: "Floats") -> int:
-    """Count the floats that may have been rounded: all but the whole ones below _WHOLE."""
-    return len([v for v in numbers if type(v) is float and (v % 1.0 or abs(v) >= _WHOLE)])
+def _rounded(values: "Floats", digits: int) -> "Floats":
+    """Return the floats that may have been rounded: all but whole numbers below 2^digits."""
+    limit = math.ldexp(1, digits)
+    return [v for v in values if type(v) is float and (v % 1.0 or abs(v) >= limit)]
+
+
+def _rounding(values: "Floats", digits: int) -> int:
+    """Count those floats. Coarser ones count for more, so a count can move between machines."""
+    return len(_rounded(values, digits)) << (2 * (53 - digits))
+
+
+def _noise(rounding: int, n: int) -> int:
+    """Return n * t^2 over _NOISE_UNIT, for a column of n values with this _rounding."""
+    digits = 53 - _bit_length(rounding // n) // 2
+    return rounding << (2 * (digits - 1) // 5)  # Each digit of t is two of t^2.
 
 
 def _inflation(inverse: _Inverse) -> "Ints":
-    """Return, over inverse.unit, each column's sum of squares over the part that is its own."""
+    """Return each column's inflation, over inverse.unit. A column of zeros has a huge one."""
     return [row[j] * (inverse.A[j][j] or 1) for j, row in enumerate(inverse.rows)]
 
 
 def _check_independent(sums: _ExactSums, inverse: _Inverse) -> None:
-    """Refuse columns that depend on each other but for their own rounding."""
+    """Apply the rule to the normal equation."""
     inflation = _inflation(inverse)
-    rounded = ([0] + sums.counts[2:])[-len(inflation) :]
-    limit = (sums.n * inverse.unit) << 102
-    if sums.degree <= 1 and any(r * factor > limit for r, factor in zip(rounded, inflation)):
-        raise _dependence_error(sums, inverse)
     if min(inflation) < 0:
         raise ValueError(_NEVER_ADDED)
-
-
-def _dependence_error(sums: _ExactSums, inverse: _Inverse) -> SingularMatrixError:
+    noises = [_noise(rounding, sums.n) for rounding in sums.counts[2:]]
     if sums.degree:
-        return SingularMatrixError(
-            "x has too few different values; lower degree, or set lambda_reg"
-        )
+        # Noise in x moves all its powers together, and x^k by k times as much. The sum is then
+        # over j and k, of t^2 * j * k * X'X[j][k] * inverse(X'X)[j][k].
+        powers = list(range(sums.degree + 1))[-len(inflation) :]
+        total = 0
+        for j, row, inverse_row in zip(powers, inverse.A, inverse.rows):
+            total += noises[0] * j * _dot(powers, [a * b for a, b in zip(row, inverse_row)])
+    else:
+        total = _dot(([0] + noises)[-len(inflation) :], inflation)
+    if total > sums.n * _NOISE_UNIT * inverse.unit:
+        raise _dependence_error(sums, inverse, True)
 
-    # The columns that take part are those that lost over half as many digits as the worst.
-    inflation = _inflation(inverse)
-    worst = max(map(abs, inflation)) * inverse.unit
-    names = (["(Intercept)"] + _coef_names(sums.names, 0))[-len(inflation) :]
-    names = [name for name, factor in zip(names, inflation) if factor * factor >= worst]
+
+def _check_spreadsheet(table: _Table, variance_inflation: "Floats") -> None:
+    """Refuse columns that depend on each other but for the 10 digits that a spreadsheet saves."""
+    # By the rule such digits are exact. But inflation beyond R's limit of 10^14 is no accident
+    # if the values are that short. Powers worked out in floats have 16 digits, and pass.
+    if max(variance_inflation) > 1e14:
+        values = []
+        for column, inflation in zip(table.columns, variance_inflation):
+            if inflation > 1e11:  # The column is in it too, if with a smaller part.
+                values += _rounded(column, _DIGITS)
+        if values and all(float("%.12g" % value) == value for value in values):
+            raise _refusal(_DEPENDENT, _coef_names(table.names), variance_inflation)
+
+
+def _dependence_error(sums: _ExactSums, inverse: _Inverse, is_certain: bool) -> ValueError:
+    """Say why the normal equation has no single solution."""
+    cause = _DEPENDENT
+    if not is_certain:
+        cause = "these columns are dependent, or too ill-conditioned to solve at this size"
+    if sums.degree:
+        cause = "x has too few different values"
+    if sums.n_weighted:
+        cause = "the weights are too uneven (bring them closer), or " + cause
+    if sums.degree:
+        return SingularMatrixError(cause + "; lower degree, or set lambda_reg")
+    names = ["(Intercept)"] + _coef_names(sums.names)
+    inflation = [_divide(abs(value), inverse.unit) for value in _inflation(inverse)]
+    return _refusal(cause, names[-len(inflation) :], inflation)
+
+
+def _refusal(cause: str, names: "list[str]", inflation: "Floats") -> ValueError:
+    """Name the columns that lost over half as many digits as the worst, and the ways out."""
+    threshold = min(math.sqrt(max(inflation)), max(inflation))
+    involved = [name for name, value in zip(names, inflation) if value >= threshold]
     return SingularMatrixError(
-        "these columns are constant or depend on each other: %s; drop one, or set lambda_reg"
-        % ", ".join(names)
+        "%s: %s; drop one, centre x before taking its powers, or set lambda_reg"
+        % (cause, ", ".join(involved))
     )
 
 
@@ -1751,6 +2078,7 @@ def _load_sums(save: "Any", degree: int) -> _ExactSums:
     _require(set(map(type, names)) in ({str}, {type(None)}), "names", names, "text or None")
     if degree:
         _check_features([None], names)
+    _check_width(len(names))
     counts = _from_hex(save["counts"], 2 + len(names))
     products = [_from_hex(row, i + 1) for i, row in enumerate(save["sums"])]
     _check_lengths("sums", len(products), "the model", (degree or len(names)) + 2)
@@ -1758,7 +2086,8 @@ def _load_sums(save: "Any", degree: int) -> _ExactSums:
 
     sums = _ExactSums(names, degree, counts, products, unit)
     is_power_of_two = unit > 0 and unit & (unit - 1) == 0
-    if not (is_power_of_two and sums.are_possible()):
+    are_counts = min(counts) >= 0 and sums.n < 2**64 and max(counts) <= sums.n * _COARSEST
+    if not (is_power_of_two and are_counts and sums.are_possible()):
         raise ValueError("no rows could have its sums")
     return sums
 
@@ -1823,27 +2152,47 @@ class _Summary:
         self.r_squared, self.adj_r_squared, self.f_statistic, self.f_p_value = overall
 
     def __repr__(self) -> str:
-        name = "%%-%ds" % max(map(len, self.names))
-        text = name % "" + "     Estimate  Std. Error    t value   Pr(>|t|)"
-        text += "%26s\n" % ("%.5g%% interval" % (100 * self._level))
-        rows = zip(self.names, self.estimates, self.std_errors, self.t_values, self.p_values)
-        for row, interval in zip(rows, self.conf_int):
-            text += (name + " %12.6g %11.5g %10.4g %10.4g %12.5g %12.5g\n") % (row + interval)
-        return text + (
-            "---\nResidual standard error: %.5g on %d degrees of freedom\n"
-            "R-squared%s: %.6g, adjusted: %.6g\n"
+        percent = _show(100 * self._level, 100 - 100 * self._level, 5)
+        cells = [["", "Estimate", "Std. Error", "t value", "Pr(>|t|)", "", percent + "% interval"]]
+        for j, error in enumerate(self.std_errors):
+            row = [self.names[j], _show(self.estimates[j], error, 6), "%.5g" % error]
+            row += ["%.4g" % self.t_values[j], "%.4g" % self.p_values[j]]
+            cells.append(row + [_show(end, error, 5) for end in self.conf_int[j]])
+
+        df = self.df_residual
+        lines = _aligned(cells) + [
+            "---",
+            "Residual standard error: %.5g on %d degrees of freedom"
+            % (self.residual_std_error, df),
+            "R-squared%s: %s, adjusted: %s"
+            % (
+                "" if self._is_centred else " (uncentred)",
+                _show(self.r_squared, 1 - self.r_squared, 6),
+                _show(self.adj_r_squared, 1 - self.adj_r_squared, 6),
+            ),
             "F-statistic: %.5g on %d and %d degrees of freedom, p-value: %.4g"
-        ) % (
-            self.residual_std_error,
-            self.df_residual,
-            "" if self._is_centred else " (uncentred)",
-            self.r_squared,
-            self.adj_r_squared,
-            self.f_statistic,
-            len(self.names) - self._is_centred,
-            self.df_residual,
-            self.f_p_value,
-        )
+            % (self.f_statistic, len(self.names) - self._is_centred, df, self.f_p_value),
+        ]
+        return "\n".join(lines)
+
+
+def _show(value: float, error: float, digits: int) -> str:
+    """Return the value to so many digits, or to more if it takes more to show its error."""
+    if not error > _EPSILON * abs(value):  # There is none to show, so give every sure digit.
+        return "%.*g" % (_DECIMALS, value)
+    needed = 1  # to reach the error's first digit
+    while abs(value) > error:
+        needed += 1
+        error *= 10
+    wanted = min(max(digits, needed + 2), _DECIMALS)
+    return "%.*g" % (max(wanted, needed), value)
+
+
+def _aligned(cells: "list[list[str]]") -> "list[str]":
+    """Return the lines of a table: the first column to the left, the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    layout = "%%-%ds" % widths[0] + "".join(["  %%%ds" % width for width in widths[1:]])
+    return [layout % tuple(row) for row in cells]
 
 
 class _Residuals:
@@ -1908,7 +2257,7 @@ def _intervals(
 
     intervals = []
     for (x, unit), weight in zip(fit.exact_rows(table), table.weights(sample_weight)):
-        (middle,) = _finite([_divide(_dot(x, fit.w), unit * fit.unit)])
+        middle = _finite(_divide(_dot(x, fit.w), unit * fit.unit))
         error = noise.std_error(_quadratic(fit.inverse.rows, x), unit)
         if kind == "prediction":  # A new y brings its own variance, sigma^2 / weight.
             error = _norm([error, noise.sigma / math.sqrt(weight)]) if weight else _INF
@@ -2014,98 +2363,165 @@ def _log1p(x: float) -> float:
 # The plot (optional)
 # ======================================================================================
 #
-# The picture is 640 by 420, with its own white ground so that it reads on any page. The
-# data fill the part from x = 90 to 610, and from y = 360 up to 60.
+# The picture has its own white ground, so that it reads on any page. Its y runs downwards.
 
 __all__ += ["plot"]
 
+_LEFT, _RIGHT, _TOP, _BOTTOM = 90, 610, 60, 360  # the part of 640 by 420 that the data fill
 
-def plot(X: "Any", y: "Any", model: "_Model | None" = None, title: str = "") -> str:
-    """Return SVG of the points and the fit; for several features, predicted against observed."""
+
+def plot(
+    X: "Any",
+    y: "Any",
+    model: "_Model | None" = None,
+    title: str = "",
+    xlabel: "str | None" = None,
+    ylabel: "str | None" = None,
+) -> str:
+    """Return SVG of the points and the fit; for several features, predicted against observed.
+
+    The labels default to the names of Series and columns.
+    """
+    _require(model is None or isinstance(model, _Model), "model", model, "a linreg model")
     table = _Table(X)
     y = table.beside(y)
-    _require(model is None or isinstance(model, _Model), "model", model, "a linreg model")
+    y_name = table.others[0].labels[0]
     fit = model._fitted() if model else None
-    _check_features(fit.names if fit else table.names, table.names)
+    _check_features(fit.names if fit else table.names, table.labels)
+    equation = _faithful_equation(fit, table, y) if fit else ""
+
     if fit and len(fit.names) > 1:
-        x, y, x_name, y_name = y, fit.predict(table), "observed", "predicted"
+        x, y = y, fit.predict(table)
+        x_name, y_name = "observed " + (y_name or ""), "predicted " + (y_name or "")
         line_x = line_y = [min(x), max(x)]
     else:
-        x, x_name, y_name = table.only_column(), table.names[0] or "x", "y"
+        x = table.only_column()
+        x_name, y_name = table.labels[0] or "x", y_name or "y"
         line_x = _spaced(min(x), max(x)) if fit else []
         line_y = fit.predict(_Table(line_x)) if fit else []
-    across, up = _Axis(x + line_x, x_name, 90, 610), _Axis(y + line_y, y_name, 360, 60)
-    points = list(zip(across.pixels, up.pixels))
 
-    # Points that share a cell are drawn once, which bounds the size of the file.
-    cell = 1 if table.n < 5000 else 4
-    dots = {(round(a / cell) * cell, round(b / cell) * cell) for a, b in points[: table.n]}
+    across, x_ticks, x_note = _axis(x + line_x, _LEFT, _RIGHT)
+    up, y_ticks, y_note = _axis(y + line_y, _BOTTOM, _TOP)
+    points = list(zip(across, up))
     svg = (
         '<svg xmlns="http://www.w3.org/2000/svg" width="640" height="420" viewBox="0 0 640 420"'
         ' font-family="sans-serif" font-size="12" text-anchor="middle">\n'
         '<rect width="640" height="420" fill="#fff"/>\n'
     )
-    for at, label in across.ticks:
-        svg += '<path stroke="#ddd" d="M%.1f 60V360"/>' % at + _text(at, 380, label)
-    for at, label in up.ticks:
-        svg += '<path stroke="#ddd" d="M90 %.1fH610"/>' % at
-        svg += _text(82, at + 4, label, 'text-anchor="end"')
-    svg += '<path stroke="#4682b4" stroke-width="5" stroke-linecap="round" d="'
-    svg += "".join("M%d %dh.1" % dot for dot in sorted(dots))
-    svg += '"/>\n<polyline fill="none" stroke="#c2410c" stroke-width="2" points="'
-    svg += " ".join("%.1f,%.1f" % point for point in points[table.n :]) + '"/>\n'
-    svg += _text(320, 26, title, 'font-size="16"')
-    svg += _text(320, 47, _equation(fit) if fit else "", 'fill="#c2410c"')
-    svg += _text(350, 404, across.name) + _text(-210, 18, up.name, 'transform="rotate(-90)"')
-    svg += "</svg>\n"
-    return _Svg(svg) if hasattr(int, "bit_length") else svg
+    svg += _grid(x_ticks, y_ticks) + _marks(points[: table.n], points[table.n :])
+    svg += _text(320, 26, title, 'font-size="16"') + _text(320, 47, equation, 'fill="#c2410c"')
+    svg += _text(350, 404, str(x_name.strip() if xlabel is None else xlabel) + x_note)
+    y_label = str(y_name.strip() if ylabel is None else ylabel) + y_note
+    return _picture(svg + _text(-210, 18, y_label, 'transform="rotate(-90)"') + "</svg>\n")
 
 
-class _Axis:
-    # Round ticks for some values, and the pixel of each value. Integers keep it all exact.
+def _faithful_equation(fit: "_FloatFit | _ExactFit", table: _Table, y: "Floats") -> str:
+    """Return the equation in as few digits as keep it within a thousandth of y's range, or ""."""
+    # An error in a coefficient is multiplied by at most the largest value of its column.
+    largest = [1.0] + [float(max(map(abs, column))) for column in table.columns]
+    while len(largest) <= len(fit.coef):  # the powers
+        largest.append(largest[-1] * largest[1])
+    allowed = (max(y) / 1000 - min(y) / 1000) or abs(y[0]) / 1000
+    w = [fit.intercept] + fit.coef
+    for digits in range(3, _DECIMALS + 1):  # With fewer than 3, even 250 would be 2.5e+02.
+        errors = [abs(float("%.*g" % (digits, wj)) - wj) + _EPSILON * abs(wj) for wj in w]
+        if _dot(errors, largest) <= allowed:
+            text = " ".join(_equation(fit, digits))
+            return text if len(text) <= 85 else ""  # as many letters as fit in the picture
+    return ""
 
-    def __init__(self, numbers: "Floats", name: str, start: int, end: int) -> None:
-        values, unit = _integers(numbers)
-        low, high = min(values), max(values)
-        if low == high:
-            low, high = low - (abs(low) or unit), high + (abs(high) or unit)
 
-        # Ticks are multiples of 10^power, and a value is value * scale / size of those. The
-        # step is the least round number of them that crosses the range in 7 steps.
-        power = (_bit_length(high - low) - _bit_length(unit)) * 301 // 1000 - 1
-        scale, size = 10 ** max(-power, 0), 10 ** max(power, 0) * unit
-        step = min(s for s in (1, 2, 5, 10, 20, 50, 100) if 7 * s * size >= (high - low) * scale)
-        first = low * scale // (step * size) * step
-        last = -(-high * scale // (step * size)) * step
+def _axis(numbers: "Floats", start: int, end: int) -> "tuple[Floats, list[Any], str]":
+    """Return each number's pixel, each tick's pixel and text, and a note for the axis's label."""
+    values, unit = _integers(numbers)  # Integers keep it exact, however close the numbers are.
+    low, high = min(values), max(values)
+    if low == high:
+        room = abs(low) or unit
+        low, high = low - room, high + room
 
-        def pixel(value: int) -> float:
-            tenths: int = 10 * (end - start) * (value - first * size) // ((last - first) * size)
-            return start + tenths / 10
+    # Count in 10^power, which is from about a hundredth to a tenth of the range. A value is then
+    # value * scale / size. The step is the least round count that crosses the range in 7.
+    bits = _bit_length(high - low) - _bit_length(unit)
+    power = math.floor(bits * math.log(2) / math.log(10)) - 1
+    scale, size = 10 ** max(-power, 0), 10 ** max(power, 0) * unit
+    step = min([s for s in (1, 2, 5, 10, 20, 50, 100) if 7 * s * size >= (high - low) * scale])
+    first = low * scale // (step * size) * step
+    last = -(-high * scale // (step * size)) * step  # rounded up
 
-        # Ticks that differ only in late digits, like timestamps, are counted from the first.
-        base = first if abs(first) > 5000 * step else 0
-        origin = base * 10**power if 0 <= power < 12 else _divide(base * size, scale * unit)
-        self.name = "%s, counted from %s" % (name, origin) if base else name
-        self.pixels = [pixel(value * scale) for value in values]
-        self.ticks = [
-            (pixel(tick * size), "%g" % _divide((tick - base) * size, scale * unit))
-            for tick in range(first, last + 1, step)
-        ]
+    def pixel(value: int) -> float:
+        tenths: int = 10 * (end - start) * (value - first * size) // ((last - first) * size)
+        return start + tenths / 10
+
+    # Ticks that differ only in late digits, like timestamps, are counted from the first.
+    origin = first if abs(first) > 5000 * step else 0
+    ticks = [(pixel(t * size), _decimal(t - origin, power)) for t in range(first, last + 1, step)]
+    note = ", counted from " + _decimal(origin, power) if origin else ""
+    return [pixel(value * scale) for value in values], ticks, note
+
+
+def _decimal(count: int, power: int) -> str:
+    """Return count * 10^power as text, with every digit."""
+    if count == 0:
+        return "0"
+    sign, digits = "-" if count < 0 else "", str(abs(count))
+    point = len(digits) + power  # so many digits come before the point
+    exponent = ""
+    if not -4 < point <= max(6, 2 * len(digits)):  # Written out, it would be mostly zeros.
+        point, exponent = 1, "e%d" % (point - 1)
+    digits = "0" * (1 - point) + digits + "0" * (point - len(digits))
+    point = max(point, 1)
+    return sign + (digits[:point] + "." + digits[point:]).rstrip("0").rstrip(".") + exponent
 
 
 def _spaced(low: float, high: float) -> "Floats":
-    # 65 numbers from low to high. They are ints where floats would skip whole numbers.
+    """Return 65 numbers from low to high. They are ints where floats would skip whole numbers."""
     (start, end), unit = _integers([low, high])
-    steps, unit = [64 * start + k * (end - start) for k in range(65)], 64 * unit
+    steps = [64 * start + k * (end - start) for k in range(65)]
+    unit *= 64
     return [v // unit if abs(v) > unit << _DIGITS else _divide(v, unit) for v in steps]
 
 
+def _grid(x_ticks: "list[Any]", y_ticks: "list[Any]") -> str:
+    svg = ""
+    for x, label in x_ticks:
+        svg += '<path stroke="#ddd" d="M%.1f %dV%d"/>' % (x, _TOP, _BOTTOM)
+        svg += _text(x, _BOTTOM + 20, label)
+    for y, label in y_ticks:
+        svg += '<path stroke="#ddd" d="M%d %.1fH%d"/>' % (_LEFT, y, _RIGHT)
+        svg += _text(_LEFT - 8, y + 4, label, 'text-anchor="end"')
+    return svg
+
+
+def _marks(points: "list[Any]", line: "list[Any]") -> str:
+    # Points that share a cell of pixels are drawn once, which bounds the size of the file.
+    cell = 1 if len(points) < 5000 else 4
+    dots = sorted({(round(x / cell) * cell, round(y / cell) * cell) for x, y in points})
+    return (
+        '<path stroke="#4682b4" stroke-width="5" stroke-linecap="round" d="%s"/>\n'
+        '<polyline fill="none" stroke="#c2410c" stroke-width="2" points="%s"/>\n'
+    ) % ("".join(["M%d %dh.1" % dot for dot in dots]), " ".join(["%.1f,%.1f" % p for p in line]))
+
+
 def _text(x: float, y: float, words: str, style: str = "") -> str:
-    words = str(words).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    words = "".join(max(letter, " ") for letter in words)  # XML forbids control characters.
-    return '<text x="%.1f" y="%.1f" %s>%s</text>' % (x, y, style, words)
+    safe = ""
+    for letter in str(words).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"):
+        code = ord(letter)  # XML forbids control codes, surrogates and two non-characters.
+        is_forbidden = code < 0x20 or 0xD800 <= code <= 0xDFFF or code in (0xFFFE, 0xFFFF)
+        safe += " " if is_forbidden else letter
+    return '<text x="%.1f" y="%.1f" %s>%s</text>' % (x, y, style, safe)
 
 
 class _Svg(str):
-    def _repr_svg_(self) -> str:  # With this a notebook shows the text as a picture.
+    """Text that a notebook shows as a picture."""
+
+    def _repr_svg_(self) -> str:
         return str(self)
+
+
+def _picture(svg: str) -> str:
+    """Return an _Svg, except on boards, where a subclass of str does not work as text."""
+    try:
+        "".join([_Svg()])
+    except TypeError:
+        return svg
+    return _Svg(svg)

@@ -1,14 +1,15 @@
 """Tests of linreg. Expected values come from hand arithmetic, fractions, R or mpmath.
 
-The sections follow those of linreg.py. The last one runs under other interpreters: see
-docs/development.md.
+The last section runs under other interpreters: see docs/development.md.
 """
 
 import array
 import ast
 import builtins
+import contextlib
 import copy
 import datetime
+import doctest
 import inspect
 import json
 import math
@@ -16,10 +17,13 @@ import os
 import pickle
 import random
 import re
+import sqlite3
 import subprocess
+import types
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+from unittest import mock
 from xml.etree import ElementTree
 
 import pytest
@@ -57,6 +61,29 @@ def near(expected, rel=1e-11):
 
 def estimates(model):
     return [model.intercept_, *model.coef_]
+
+
+ROOT = Path(linreg.__file__).parent
+SOURCE = (ROOT / "linreg.py").read_text()
+
+
+def load(source, **names):
+    """Run source text as a module, which has these names to begin with."""
+    module = type(linreg)("copy_of_linreg")
+    vars(module).update(names)
+    exec(source, vars(module))
+    return module
+
+
+def load_with(math_module, **builtin_names):
+    """Run linreg.py with another math module, and with builtins replaced or (by None) removed."""
+
+    def import_math_only(name, *_):
+        assert name == "math"
+        return math_module
+
+    names = {**vars(builtins), **builtin_names, "__import__": import_math_only}
+    return load(SOURCE, __builtins__={k: v for k, v in names.items() if v is not None})
 
 
 # ======================================================================================
@@ -195,7 +222,7 @@ def test_timestamps(Model, start):
 def test_constant_y(Model):
     model = Model().fit([1, 2, 4], [0.1] * 3)
     assert estimates(model) == [0.1, 0.0]
-    assert math.isnan(model.score([1, 2, 4], [0.1] * 3))
+    assert (model.score([1, 2, 4], [0.1] * 3), model.score([1, 2, 4], [0.2] * 3)) == (1, 0)
 
 
 @every_model
@@ -227,6 +254,30 @@ def test_any_scale_is_right_or_refused(Model, x_scale, y_scale):
         assert model.intercept_ == near(2.2 * y_scale)
         assert model.coef_ == pytest.approx([float(slope)], rel=1e-11, abs=1e-323)
         assert model.predict(x[0]) == near(2.8 * y_scale)
+
+
+@pytest.mark.parametrize("Model", [SimpleLinearRegression, LinearRegressionGD])
+@pytest.mark.parametrize("x_scale", [1e-140, 1e-70, 1, 1e70, 1e140])
+@pytest.mark.parametrize("y_scale", [1e-140, 1, 1e140])
+def test_floats_serve_scales_whose_squares_they_hold(Model, x_scale, y_scale):
+    model = Model().fit([v * x_scale for v in LINE[0]], [v * y_scale for v in LINE[1]])
+    assert estimates(model) == near([2.2 * y_scale, 0.6 * y_scale / x_scale])
+
+
+def test_an_overflow_between_ordinary_ends_is_refused():
+    with pytest.raises(ValueError, match="LinearRegression"):
+        SimpleLinearRegression().fit([1, 1e200, 2], [1, 5, 2])
+
+
+@pytest.mark.parametrize("Model", [SimpleLinearRegression, LinearRegressionGD])
+def test_ints_beside_floats(Model):
+    start = 2**60 + 50  # Floats lie 256 apart here.
+    model = Model().fit([start + i for i in range(60)], [20 + i / 10 for i in range(60)])
+    assert model.predict(float(2**60 + 256)) == near(40.6)
+    with pytest.raises(SingularMatrixError):
+        Model().fit([start + i for i in range(59)] + [2.0**60], range(60))
+    x = [start + 2**20 * i for i in range(9)] + [2.0**60]
+    assert Model().fit(x, [int(v) - 2**60 for v in x]).coef_ == near([1], 1e-14)
 
 
 @pytest.mark.parametrize("Model", [SimpleLinearRegression, LinearRegressionGD])
@@ -304,9 +355,19 @@ def test_extreme_conditioning(n):
     assert model.coef_ == [float("001" * (n - j)) for j in range(n)]
 
 
-def test_conditioning_beyond_reach_is_refused():
-    with pytest.raises(SingularMatrixError):
+def test_conditioning_beyond_reach_is_refused_as_just_that():
+    with pytest.raises(SingularMatrixError, match="or too ill-conditioned"):
         LinearRegression(fit_intercept=False).fit(bidiagonal(45, -(10**6)), [1] * 45)
+
+
+def test_a_matrix_beyond_reach_can_be_solved_in_fractions():
+    # The product of two triangles of determinant 1, so it is regular.
+    triangle = Matrix(bidiagonal(45, -(10**6)))
+    square = triangle.T @ triangle
+    b = square @ ([1] * 45)
+    with pytest.raises(SingularMatrixError, match="too ill-conditioned for its size.*Fractions"):
+        square.solve(b)
+    assert (square * Fraction(1)).solve(b) == [1] * 45
 
 
 def test_a_tiny_coefficient_is_not_taken_for_zero():
@@ -335,6 +396,7 @@ def test_matrix_arithmetic():
     assert (a + b).rows == [[1, 3], [8, 6]]
     assert (a - b).rows == [[1, 1], [-2, 2]]
     assert (a * 2).rows == (2 * a).rows == [[2, 4], [6, 8]]
+    assert a * Decimal(2) == a * 2
     assert (a @ b).rows == [[10, 5], [20, 11]]
     assert a @ [1, 1] == [3, 7]
     assert a @ Matrix.identity(2) == a != b
@@ -388,6 +450,9 @@ def test_solve_equals_the_oracle(seed):
         (lambda m: Matrix([]), "no rows"),
         (lambda m: Matrix([[1, "2"]]), "row 0, column 1"),
         (lambda m: m + m.T, "1 by 2"),
+        (lambda m: m - [1, 2], r"not \[1, 2\]"),
+        (lambda m: m - None, "not None"),
+        (lambda m: m * "2", "not '2'"),
         (lambda m: m * m, "use @"),
         (lambda m: m @ m, "length 1 but a row of the left has length 2"),
         (lambda m: m.inverse(), "square"),
@@ -405,7 +470,7 @@ def test_bad_matrices(action, message):
 
 def far_from_zero(rng):
     X, y = random_rows(rng, 12, 3)
-    offsets = [10.0 ** rng.randint(3, 13) for _ in range(3)]
+    offsets = [10.0 ** rng.randint(3, 12) for _ in range(3)]
     return [[v + offset for v, offset in zip(row, offsets)] for row in X], y, {}
 
 
@@ -453,7 +518,7 @@ def polynomials(rng):
 
 def nearly_dependent(rng):
     X, y = random_rows(rng, 10, 3)
-    return [[a, b, a + b + c * 1e-13] for a, b, c in X], y, {}
+    return [[a, b, a + b + c * 1e-11] for a, b, c in X], y, {}
 
 
 def small_integers(rng):  # often singular
@@ -516,7 +581,197 @@ def test_predictions_are_rounded_once():
 def test_a_changed_setting_applies_to_the_rows_held():
     model = LinearRegression().fit([1, 2, 3, 4], [102, 104, 106, 108])
     model.lambda_reg = 5
+    assert "y =" not in repr(model)
     assert estimates(model) == [104, 0.4]
+    assert "y = 104 + 0.4 x" in repr(model)
+
+
+@pytest.mark.parametrize(
+    "model, name, value",
+    [
+        (PolynomialRegression(2), "degree", 1),
+        (LinearRegressionGD(), "lambda_reg", 2),
+        (LinearRegressionGD(), "fit_intercept", False),
+    ],
+)
+def test_a_setting_that_needs_a_new_fit(model, name, value):
+    setattr(model.fit(*LINE), name, value)
+    assert "y =" not in repr(model)
+    for action in lambda: model.predict(1), lambda: model.coef_, lambda: plot(*LINE, model):
+        with pytest.raises(ValueError, match="call fit again"):
+            action()
+    expected = exact_fit(zip(LINE[0]), LINE[1], **{name: value})
+    assert estimates(model.fit(*LINE)) == near([float(v) for v in expected])
+
+
+# ======================================================================================
+# Columns that depend on each other
+# ======================================================================================
+
+
+def as_saved(rows, digits):
+    return [[float("%.*g" % (digits, v)) for v in row] for row in rows]
+
+
+def standardised(values):
+    mean = sum(values) / len(values)
+    deviation = math.sqrt(sum((v - mean) ** 2 for v in values) / len(values))
+    return [(v - mean) / deviation for v in values]
+
+
+def shares(rng):
+    amounts = [[rng.random() for _ in range(8)] for _ in range(100)]
+    return [[v / sum(row) * 100 for v in row] for row in amounts]
+
+
+def thermometers(rng):
+    return [[f, (f - 32) * 5 / 9] for f in [rng.uniform(50, 90) for _ in range(30)]]
+
+
+def rounded_a_dozen_times(rng):
+    X, _ = random_rows(rng, rng.randint(8, 30), rng.randint(1, 4))
+    mix = [rng.uniform(-3, 3) for _ in X[0]]
+    last = [rng.choice([0, 273.15])] * len(X)
+    last = [v + sum(m * x for m, x in zip(mix, row)) for v, row in zip(last, X)]
+    for _ in range(rng.randint(0, 8)):
+        factor = rng.uniform(0.1, 10)
+        last = [v * factor for v in last]
+    return [row + [v] for row, v in zip(X, last)]
+
+
+def both_standardised(rng):
+    return list(zip(*map(standardised, zip(*thermometers(rng)))))
+
+
+def in_15_digits(rng):
+    return as_saved(thermometers(rng), 15)
+
+
+def shares_from_a_spreadsheet(rng):
+    return as_saved(shares(rng), 10)
+
+
+def thermometers_from_a_spreadsheet(rng):
+    return as_saved(thermometers(rng), 10)
+
+
+def in_single_precision(rng):
+    return [array.array("f", row) for row in thermometers(rng)]
+
+
+ROUNDED = [shares, rounded_a_dozen_times, both_standardised, in_15_digits, in_single_precision]
+SAVED = [shares_from_a_spreadsheet, thermometers_from_a_spreadsheet]
+
+
+@pytest.mark.parametrize("make", ROUNDED + SAVED)
+def test_dependence_but_for_roundings_is_refused(make):
+    for seed in range(300 if make is rounded_a_dozen_times else 20):
+        rng = random.Random(seed)
+        X = make(rng)
+        y = [10 + row[0] / 10 + rng.gauss(0, 1) for row in X]
+        with pytest.raises(SingularMatrixError, match="x1.*; drop one, centre x.*lambda_reg"):
+            LinearRegression().fit(X, y)
+        if make in ROUNDED:  # The rule needs only the sums, and they carry it through a save.
+            with pytest.raises(SingularMatrixError):
+                through_json(LinearRegression().partial_fit(X, y)).predict(X)
+        try:
+            assert max(map(abs, LinearRegressionGD().fit(X, y).coef_)) < 100
+        except SingularMatrixError as error:
+            assert "lambda_reg" in str(error)
+
+
+@pytest.mark.parametrize("make", ROUNDED + SAVED)
+@both_solvers
+def test_the_ways_out_of_dependence_work(make, Model):
+    X = make(random.Random(0))
+    y = [10 + row[0] / 10 for row in X]
+    assert Model().fit([row[:-1] for row in X], y).predict([X[0][:-1]]) == near(y[:1], 1e-9)
+    assert Model(lambda_reg=1e-6).fit(X, y).predict(X) == near(y, 1e-5)
+
+
+def test_ill_conditioned_but_real_designs_equal_the_oracle():
+    for seed in range(300):
+        rng = random.Random(seed)
+        X, y = random_rows(rng, 10, 3)
+        gap = 10 ** rng.uniform(-11, -5)
+        X = [[[a, b, a - b + c * gap], [1 + a * gap, b, c]][seed % 2] for a, b, c in X]
+        assert estimates(LinearRegression().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+
+
+def powers(x, degree):
+    return [[v**k for k in range(1, degree + 1)] for v in x]
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        [[1.79e9 + i / 1000] for i in range(20)],
+        [[1.79e9 + i / 10, i % 3 / 10] for i in range(20)],
+        powers([1958 + i / 12 for i in range(0, 528, 7)], 4),
+        powers([1958 + i / 4 for i in range(176)], 4),
+        powers([round(20 + i / 10, 1) for i in range(10)], 4),
+        powers([round(-8.8 + i * 0.0691358027, 9) for i in range(82)], 10),  # like NIST's Filip
+        powers([float(v) for v in range(1000, 1012)], 4),
+    ],
+)
+def test_what_must_still_be_solved(X):
+    y = [i * i % 7 / 3 for i in range(len(X))]
+    assert estimates(LinearRegression().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+
+
+def test_centring_rescues_hand_made_powers():
+    x, y = [1.7e9 + i / 3 for i in range(9)], [i * i for i in range(9)]
+    with pytest.raises(SingularMatrixError, match="centre x before taking its powers"):
+        LinearRegression().fit(powers(x, 2), y)
+    assert LinearRegression().fit(powers([v - x[0] for v in x], 2), y).coef_[1] == near(9, 1e-6)
+
+
+def test_steps_that_differ_only_by_rounding():
+    x, y = [0.1 * (i + 1) - 0.1 * i for i in range(60)], list(range(60))
+    for model in SimpleLinearRegression(), LinearRegression():
+        with pytest.raises(SingularMatrixError, match="constant"):
+            model.fit(x, y)
+    assert estimates(LinearRegressionGD().fit(x, y)) == [29.5, 0]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_line_and_the_normal_equation_draw_one_line(seed):
+    # The noise allowed is 2^-43 of x. These x vary by two thirds of that, or by half as much more.
+    rng = random.Random(seed)
+    centre, is_real = rng.uniform(1, 9) * 10.0 ** rng.randint(-9, 9), seed % 2
+    wobble = standardised([rng.random() for _ in range(20)])
+    x = [centre * (1 + v * 2**-43 * (1.5 if is_real else 2 / 3)) for v in wobble]
+    for Model in SimpleLinearRegression, LinearRegression:
+        if is_real:
+            assert Model().fit(x, wobble).score(x, wobble) > 0.99
+        else:
+            with pytest.raises(SingularMatrixError):
+                Model().fit(x, wobble)
+    assert bool(LinearRegressionGD().fit(x, wobble).coef_[0]) == is_real
+
+
+@pytest.mark.parametrize("fit_intercept", [True, False])
+def test_repeated_set_points(fit_intercept):
+    x, y = [0.3, 0.1 * 3, 0.9, 0.9], [10, 10.2, 20, 20.1]
+    model = PolynomialRegression(3 - fit_intercept, fit_intercept=fit_intercept)
+    with pytest.raises(SingularMatrixError, match="too few different values; lower degree"):
+        model.fit(x, y)
+    model.degree -= 1
+    assert model.fit(x, y).predict(0.3) == near(10.1)
+
+
+@pytest.mark.parametrize("Model", [LinearRegression, PolynomialRegression])
+def test_a_refusal_names_uneven_weights(Model):
+    x, y = [0.5, 1.5, 2.5, 3.5], [1, 3, 4, 9]
+    with pytest.raises(SingularMatrixError, match="weights are too uneven"):
+        Model().fit(x, y, [1e40, 1, 1, 1])
+    assert Model().fit(x, y, [1e12, 1, 1, 1]).predict(0.5) == near(1, 1e-9)
+
+
+def test_rows_may_leave_in_other_floats_than_they_came_in():
+    x, y = [0.5, 1.5, 2.5, 4], [1, 2, 3, 9]
+    model = LinearRegression().fit(x, y).forget(array.array("f", [0.5]), [1])
+    assert estimates(through_json(model)) == [float(v) for v in exact_fit(zip(x[1:]), y[1:])]
 
 
 # ======================================================================================
@@ -598,8 +853,37 @@ def test_a_stall_is_not_convergence():
     # At the only stable rates the slope settles at once and the intercept never moves.
     x = [1765000000000 + t for t in range(5)]
     assert LinearRegressionGD(1e-25, 300).fit(x, LINE[1]).converged_ is False
-    with pytest.raises(ConvergenceError, match="no convergence"):
+    with pytest.raises(ConvergenceError, match="no convergence.*learning_rate=None"):
         LinearRegressionGD(1e-25).fit(x, LINE[1])
+
+
+def test_the_classroom_loop_takes_100000_steps():
+    with pytest.raises(ConvergenceError, match="in 100000 steps"):
+        LinearRegressionGD(1e-9).fit([1, 2], [3, 5])
+
+
+@pytest.mark.parametrize("offset", [0, 1e3, -1e6, 1e9, 1.7e12, 10**17])
+@pytest.mark.parametrize("fit_intercept", [True, False])
+def test_converged_means_right_wherever_y_lies(offset, fit_intercept):
+    X = [[1] * (not fit_intercept) + [i / 20] for i in range(21)]
+    y = [offset + (10 * i if offset == 10**17 else i / 40) for i in range(21)]
+    model = LinearRegressionGD(0.1, 6000, fit_intercept=fit_intercept).fit(X, y)
+    assert model.converged_ == (abs(offset) <= 1e6)
+    assert not model.converged_ or model.coef_[-1] == near(0.5, 1e-7)
+
+
+def test_a_flat_valley_is_not_convergence():
+    # The true coefficients are 1 and 0. The loop soon finds 0.5 and 0.5, and then barely moves.
+    X = [[a, a + b * 1e-6] for a in (-1, 1) for b in (-1, 1)]
+    assert not LinearRegressionGD(0.1, 500).fit(X, [a for a, _ in X]).converged_
+
+
+@pytest.mark.parametrize("lambda_reg", [0, 0.1])
+def test_classroom_descent_converges_on_dependent_columns(lambda_reg):
+    X, y = ONE_HOT
+    model = LinearRegressionGD(0.2, lambda_reg=lambda_reg).fit(X, y)
+    w = exact_fit(X, y, lambda_reg=lambda_reg or 1e-30)
+    assert model.predict(X) == near([float(w[0] + w[1 + row.index(1)]) for row in X], 1e-9)
 
 
 def test_a_gradient_that_only_rounds_to_zero_is_not_convergence():
@@ -615,6 +899,16 @@ def test_default_descent_that_cannot_arrive_is_an_error():
     X = [[x**k for k in range(1, 15)] for x in [rng.uniform(1, 3) for _ in range(30)]]
     with pytest.raises(ConvergenceError, match="LinearRegression"):
         LinearRegressionGD().fit(X, [rng.random() for _ in X])
+
+
+def test_advice_for_overlapping_kernels_works():
+    x = [i / 99 for i in range(100)]
+    X = [[math.exp(-(((v - k / 19) / 0.2) ** 2)) for k in range(20)] for v in x]
+    y = [math.sin(6 * v) + i % 3 / 50 for i, v in enumerate(x)]
+    with pytest.raises(ConvergenceError, match="; set lambda_reg, or use LinearRegression"):
+        LinearRegressionGD().fit(X, y)
+    for model in LinearRegressionGD(lambda_reg=1e-6), LinearRegression():
+        assert model.fit(X, y).score(X, y) > 0.99
 
 
 def test_num_iterations_caps_the_default():
@@ -642,10 +936,43 @@ def test_callback():
 def test_metrics_beyond_the_reach_of_floats():
     assert root_mean_squared_error([1e200, 0], [0, 1e200]) == near(1e200, 1e-15)
     assert root_mean_squared_error([1e-200], [0]) == near(1e-200, 1e-15)
-    assert mean_squared_error([1e200], [0]) == math.inf
     assert mean_absolute_error([10**20 + 1], [1e20]) == 1
     assert r2_score([1e300, 2e300, 4e300], [1e300, 2e300, 4e300]) == 1
-    assert math.isnan(r2_score([0.1] * 3, [1, 2, 3]))
+    assert r2_score([0.1] * 3, [1, 2, 3]) == 0
+
+
+@pytest.mark.parametrize(
+    "metric, y, predicted",
+    [
+        (mean_squared_error, [1e200], [0]),
+        (root_mean_squared_error, [1.7e308], [-1.7e308]),
+        (mean_absolute_error, [1.7e308], [-1.7e308]),
+        (r2_score, [0, 1], [0, 1e200]),
+    ],
+)
+def test_a_metric_beyond_the_floats_is_refused(metric, y, predicted):
+    with pytest.raises(ValueError, match="too large for a float"):
+        metric(y, predicted)
+
+
+def test_weighted_metrics_by_hand():
+    # The errors are 1, 0, -3 and 2, and the weights add to 4. The weighted mean of y is 4.5.
+    y, predicted, weights = [2, 4, 6, 8], [1, 4, 9, 6], [2, 0, 1, 1]
+    assert mean_squared_error(y, predicted, weights) == (2 + 9 + 4) / 4
+    assert root_mean_squared_error(y, predicted, weights) == math.sqrt(15 / 4)
+    assert mean_absolute_error(y, predicted, weights) == (2 + 3 + 2) / 4
+    assert r2_score(y, predicted, weights) == (27 - 15) / 27
+    assert r2_score([1, 1, 5], [1, 1, 0], [0.5, 0.25, 0]) == 1
+    for bad, message in ([0] * 4, "all 0"), ([1, -1, 1, 1], "row 1 is -1"), ([1], "length"):
+        with pytest.raises(ValueError, match=message):
+            r2_score(y, predicted, bad)
+
+
+def test_weighted_score():
+    x, y, weights = [1, 2, 3, 4], [3, 4, 8, 9], [4, 1, 1, 2]
+    model = LinearRegression().fit(x, y, weights)
+    assert model.score(x, y, weights) == near(11449 / 11845, 1e-15)
+    assert mean_squared_error(y, model.predict(x), sample_weight=weights) == near(99 / 412, 1e-14)
 
 
 def test_split_keeps_pairs_and_loses_nothing():
@@ -662,6 +989,30 @@ def test_split_keeps_pairs_and_loses_nothing():
 )
 def test_split_sizes(n, test_size, expected):
     assert len(train_test_split(range(n), range(n), test_size)[1]) == expected
+
+
+def test_a_share_is_rounded_up_to_whole_rows():
+    for q in range(2, 40):
+        for p in range(1, q):
+            for n in q, 3 * q, 100:
+                expected = math.ceil(Fraction(p, q) * n)
+                assert len(train_test_split(range(n), range(n), p / q)[1]) == expected
+    assert len(train_test_split(range(1000), range(1000), 1 - 0.999)[1]) == 1
+
+
+def test_a_seed_keeps_its_split():
+    # The shuffle of 0.1.0, worked here in Fractions. Users rely on the splits that it gave.
+    state, order = 7, list(range(50))
+    for i in range(49, 0, -1):
+        state = (6364136223846793005 * state + 1442695040888963407) % 2**64
+        j = math.floor(Fraction(state, 2**64) * (i + 1))
+        order[i], order[j] = order[j], order[i]
+    assert train_test_split(range(50), range(50), 10, 7)[:2] == (order[10:], order[:10])
+
+
+def test_split_without_shuffling():
+    parts = train_test_split(*LINE, 2, shuffle=False)
+    assert parts == ([1, 2, 3], [4, 5], [2, 4, 5], [4, 5])
 
 
 def test_split_is_even_over_seeds():
@@ -830,6 +1181,14 @@ def test_a_small_slope_keeps_its_digits_in_print():
         assert "0.0002984" in text
 
 
+def test_a_summary_shows_the_digits_that_its_errors_need():
+    # slope = 1 + (1.5 * 5.5 + 0.5 * 1.5) * 2 / 5e6. The interval and R^2 are from R 4.2.
+    text = str(LinearRegression().fit([0, 1e6, 2e6, 3e6], [0, 1000004, 2000007, 3000011]).summary())
+    assert re.search(r"\nx +1.0000036 .* 1.000002992 +1.000004208\n", text)
+    assert "R-squared: 0.99999999999996," in text
+    assert "99.9999% interval" in str(LinearRegression().fit(*LINE).summary(0.999999))
+
+
 def test_summary_names():
     names = PolynomialRegression(3).fit(A, Y).summary(names=["t"]).names
     assert names == ["(Intercept)", "t", "t^2", "t^3"]
@@ -990,6 +1349,12 @@ def test_format_1_opens():
         ({"counts": ["-0x3", "0x1", "0x1"]}, "no rows could"),
         ({"sums": FORMAT_1["sums"][:2]}, "length"),
         ({"sums": [["0x10"], ["0x16", "0x1"], ["0x30", "0x4e", "0xa8"]]}, "no rows could"),
+        ({"counts": ["0x3", "0x1", "-0x1"]}, "no rows could"),
+        ({"counts": ["0x3", "0x1", hex(10**400)]}, "no rows could"),
+        ({"counts": [hex(10**400), hex(10**400), "0x1"]}, "no rows could"),
+        ({"counts": ["0x9", "0x1", "0x1"]}, "no rows could"),
+        ({"counts": ["0x3", "0x0", "0x1"]}, "no rows could"),
+        ({"names": [None] * 600}, "200 features"),
         ({"unit": "0x3"}, "no rows could"),
         ({"unit": "many"}, "many"),
     ],
@@ -1018,8 +1383,9 @@ class Picture:
     """What a plot shows, read back from its SVG."""
 
     def __init__(self, *arguments):
-        root = ElementTree.fromstring(plot(*arguments))
+        root = ElementTree.fromstring(plot(*arguments).encode())
         self.texts = [node.text for node in root.findall("{*}text")]
+        self.equation, *self.labels = self.texts[-3:]
         dots = root.findall("{*}path")[-1].get("d")
         self.dots = [(int(a), int(b)) for a, b in re.findall(r"M(\d+) (\d+)", dots)]
         points = root.find("{*}polyline").get("points").split()
@@ -1064,9 +1430,66 @@ def test_plot_tells_any_values_apart(x):
     assert len(set(picture.texts[:3])) == 3
 
 
-def test_a_title_stays_text():
-    title = '</text><script>alert("&amp;")</script> ]]> 50%'
-    assert title + " " in Picture([1], [1], None, title + "\0").texts
+def retyped(equation, x):
+    """Return the value of a printed equation of one feature."""
+    formula = re.sub(r"(\d) x", r"\1 * x", equation[len("y = ") :]).replace("^", "**")
+    return eval(formula, {"x": x})
+
+
+def test_an_equation_can_be_retyped():
+    x, y = range(2016, 2024), [12.1, 13, 14.6, 15.1, 17.9, 19.2, 22.4, 24]
+    model = PolynomialRegression(2).fit(x, y)
+    assert retyped(repr(model).split(": ")[1][:-1], 2023) == near(24.3125, 1e-8)
+    assert retyped(Picture(x, y, model).equation, 2023) == pytest.approx(24.3125, abs=0.0119)
+
+
+def test_a_plot_shows_a_faithful_equation_or_none():
+    shown = 0
+    for seed in range(60):
+        rng = random.Random(seed)
+        start, degree = rng.choice([0, 50, 2000, 1.7e9]), rng.randint(1, 6)
+        x, y = [start + i for i in range(12)], [rng.uniform(0, 9) for _ in range(12)]
+        equation = Picture(x, y, PolynomialRegression(degree).fit(x, y)).equation
+        if equation:
+            w = exact_fit(zip(x), y, degree=degree)
+            for v in x:
+                exact = sum(b * Fraction(v) ** k for k, b in enumerate(w))
+                assert abs(retyped(equation, v) - exact) <= (max(y) - min(y)) / 1000
+            assert len(equation) <= 85
+            shown += 1
+    assert 20 < shown < 60
+
+
+@pytest.mark.parametrize(
+    "x, tick, label",
+    [
+        ([0.001, 0.004], "0.0015", "x"),
+        ([-2e-9, 4e-9], "-1e-9", "x"),
+        ([0, 3e6], "1.5e6", "x"),
+        ([-1.7e308, 1.7e308], "2e308", "x"),
+        ([1000.00125, 1000.00425], "0.0015", "x, counted from 1000.001"),
+        ([10**30 + 10**13, 10**30 + 4 * 10**13], "5e12", "x, counted from 1" + "0" * 16 + "1"),
+    ],
+)
+def test_an_axis_keeps_every_digit(x, tick, label):
+    picture = Picture(x, [1, 2])
+    assert tick in picture.texts and picture.labels[0].startswith(label)
+
+
+@pytest.mark.parametrize("forbidden", ["\0", "\ufffe", "\uffff", "\ud800"])
+def test_a_title_and_the_labels_stay_text(forbidden):
+    words = '</text><script>alert("&amp;")</script> ]]> 50% \xb0C \U0001f600'
+    picture = Picture([1], [1], None, *[words + forbidden] * 3)
+    assert picture.texts.count(words + " ") == 3
+
+
+def test_axis_labels():
+    x, y = Series(LINE[0], "load"), Series(LINE[1], "sag")
+    assert Picture(*LINE).labels == ["x", "y"]
+    assert Picture(x, y).labels == Picture(Frame(load=x), Frame(sag=y)).labels == ["load", "sag"]
+    assert Picture(x, y, None, "", "Load, N", "").labels == ["Load, N", None]
+    model = LinearRegression().fit(*PLANE)
+    assert Picture(PLANE[0], Series(PLANE[1], "z"), model).labels == ["observed z", "predicted z"]
 
 
 def test_many_points_make_a_small_file():
@@ -1089,6 +1512,19 @@ class Array(list):
 
     def tolist(self):
         return list(self)
+
+
+class Series(Array):
+    """An array with a name, and a label for each value."""
+
+    dtype = "float64"
+
+    def __init__(self, values, name=None, index=None):
+        super().__init__(values)
+        self.name, self.index = name, index or list(range(len(self)))
+
+    def keys(self):
+        return self.index
 
 
 class Frame:
@@ -1142,6 +1578,8 @@ def test_bools_count_as_0_and_1(Model):
         ([3], "one finite"),
         ("3.5", "float()"),
         (b"3", "float()"),
+        ("m", "columns of 0 and 1"),
+        (Ellipsis, "convert each ellipsis"),
         (datetime.date(2026, 1, 1), "convert dates to a number"),
     ],
 )
@@ -1169,7 +1607,9 @@ def test_bad_values_are_named(Model, bad, advice):
         ([1, 2, 3], [1, 2], "X has length 3 but y has length 2"),
         ([[1], [2, 3]], [1, 2], "row 1 has length 2"),
         ([[1], 2], [1, 2], "row 1 must be a list"),
-        ([1, 2], [[1, 2], [3, 4]], "y has 2 columns"),
+        ([1, 2], [[1, 2], [3, 4]], "y has 2 columns; pick one, or fit a model for each"),
+        ([[1] * 442] * 2, [1] * 442, "X has length 2 but y has length 442"),
+        (types.MappingProxyType({1: 2, 3: 4}), [1, 2], "mappingproxy; convert"),
         (["2", "10", "30"], [1, 2, 3], r"float\(\)"),
         ("123", [1, 2, 3], "must be a list"),
         (None, [1], "must be a list"),
@@ -1198,8 +1638,61 @@ def test_features_must_match(Model):
     for frame in Frame(b=b, a=a), Frame(a=a, c=b):
         with pytest.raises(ValueError, match=r"pass \['a', 'b'\]"):
             model.predict(frame)
-    with pytest.raises(ValueError, match="2 features, not 1"):
+    with pytest.raises(ValueError, match="2 features, not 1.*wrap a single row in a list"):
         model.predict([10, 11])
+
+    assert model.predict([Series([10, 11], index=["a", "b"])]) == near([35])
+    swapped = Series([11, 10], index=["b", "a"])
+    for rows in [swapped], [Series([10, 11], index=["a", "b"]), swapped], [[10, 11], swapped]:
+        with pytest.raises(ValueError, match=r"pass \['a', 'b'\]"):
+            model.predict(rows)
+
+
+@every_model
+def test_the_name_of_a_series(Model):
+    x, y = LINE
+    model = Model().fit(Frame(load=x), y)
+    assert model.predict(Series([6], "load")) == model.predict(Series([6])) == near([5.8])
+    with pytest.raises(ValueError, match=r"pass \['load'\]"):
+        model.predict(Series([6], "span"))
+    assert Model().fit(Series(x, "load"), y).predict(Series([6], "span")) == near([5.8])
+
+
+def test_a_stream_checks_the_name_of_a_series():
+    with pytest.raises(ValueError, match=r"pass \['load'\]"):
+        LinearRegression().fit(Frame(load=LINE[0]), LINE[1]).partial_fit(Series([6], "span"), [6])
+
+
+def test_a_reordered_index_is_ambiguous():
+    x, y = Series(LINE[0]), Series(LINE[1], index=[4, 3, 2, 1, 0])
+    model = LinearRegression().fit(x, Series(LINE[1], index=[5, 6, 7, 8, 9]))
+    assert estimates(model) == [2.2, 0.6]
+    for action in [
+        *[Model().fit for Model in (SimpleLinearRegression, LinearRegression, LinearRegressionGD)],
+        lambda x, y: model.fit(LINE[0], x, sample_weight=y),
+        model.partial_fit,
+        model.score,
+        r2_score,
+        train_test_split,
+        plot,
+    ]:
+        with pytest.raises(ValueError, match="by label.*by position"):
+            action(x, y)
+
+
+def test_rows_of_a_database():
+    with contextlib.closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        query = "select 2 as a, 2 as b union select 4, 5 union select 7, 8 order by a"
+        model = LinearRegression().fit(database.execute(query), PLANE[1])
+        assert repr(model).endswith("y = 3 + 1 a + 2 b>")
+        with pytest.raises(ValueError, match="in that order"):
+            model.predict(database.execute("select 11 as b, 10 as a"))
+
+
+def test_an_error_in_a_generator_is_left_as_it_is():
+    with pytest.raises(KeyError):
+        LinearRegression().fit((record["x"] for record in [{}]), [1])
 
 
 @pytest.mark.parametrize(
@@ -1208,6 +1701,11 @@ def test_features_must_match(Model):
         (LinearRegression(-1), "lambda_reg"),
         (LinearRegression(math.inf), "lambda_reg"),
         (LinearRegression("1"), "lambda_reg"),
+        (LinearRegression(True), "lambda_reg"),
+        (LinearRegression(False), "lambda_reg"),
+        (PolynomialRegression(True), "degree"),
+        (LinearRegressionGD(True), "learning_rate"),
+        (LinearRegressionGD(None, True), "num_iterations"),
         (LinearRegressionGD(lambda_reg=10**400), "lambda_reg"),
         (LinearRegression(fit_intercept="no"), "fit_intercept"),
         (PolynomialRegression(0), "degree"),
@@ -1235,6 +1733,8 @@ def test_settings_are_checked_by_fit(model, name):
         (lambda: train_test_split(*LINE, 0.99), "test_size"),
         (lambda: train_test_split(*LINE, 1.0), "test_size"),
         (lambda: train_test_split(*LINE, 0.2, None), "random_state"),
+        (lambda: train_test_split(*LINE, 0.2, False), "random_state"),
+        (lambda: train_test_split(*LINE, shuffle="no"), "shuffle"),
         (lambda: train_test_split([1, 2], [1]), "length"),
     ],
 )
@@ -1266,10 +1766,159 @@ def test_a_model_shares_no_list_with_its_user(Model):
     assert estimates(model) == near([2.2, 0.6])
 
 
+# ======================================================================================
+# The shape of the file
+# ======================================================================================
+
+SECTIONS = re.split(r"(?m)^(?=# =+\n# .*\n# =+$)", SOURCE)
+OPTIONAL = [section for section in SECTIONS if "(optional" in section.split("\n")[1]]
+PART_1 = SOURCE[: SOURCE.index("# Part 2.")]
+
+
+def doctests_pass(module):
+    runner = doctest.DocTestRunner()
+    for test in doctest.DocTestFinder().find(module, module=False, globs=vars(module)):
+        runner.run(test)
+    return runner.tries > 10 and runner.failures == 0
+
+
 def test_the_file_is_ascii_and_imports_only_math():
-    tree = ast.parse(Path(linreg.__file__).read_bytes().decode("ascii"))
-    imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import)]
-    assert [alias.name for node in imports for alias in node.names] == ["math"]
+    tree = ast.parse(SOURCE.encode().decode("ascii"))
+    for_mypy = next(node for node in tree.body if isinstance(node, ast.If))
+    assert for_mypy.test.id == "TYPE_CHECKING" and linreg.TYPE_CHECKING is False
+    tree.body.remove(for_mypy)
+    imports = [node for node in ast.walk(tree) if isinstance(node, (ast.Import, ast.ImportFrom))]
+    assert [ast.get_source_segment(SOURCE, node) for node in imports] == ["import math"]
+
+
+def test_part_1_is_short_and_runs_alone():
+    assert PART_1.count("\n") <= 250
+    assert doctests_pass(load(PART_1))
+
+
+def test_part_1_runs_in_fractions():
+    book = load(PART_1)
+    x, y = [[Fraction(v) for v in values] for values in LINE]
+    assert book._line(x, y) == (Fraction(11, 5), Fraction(3, 5))
+    X = book._Matrix([[Fraction(1), v] for v in x])
+    assert book._normal_equation(X.T @ X, X.T @ y, 5, [0, 2]) == [Fraction("3.1"), Fraction("0.3")]
+    steps = book._descend(X.rows, y, Fraction("0.01"), [0, 0])
+    _, (w, errors, _), (next_w, _, _) = next(steps), next(steps), next(steps)
+    assert next_w == [Fraction("0.14256"), Fraction("0.46512")]
+    assert book._loss(errors, w, [0, 0]) == Fraction("52.45088") / 5
+
+
+def test_gauss_jordan_pivots_on_the_largest_entry():
+    # Both unknowns are within 1e-20 of 1. With 1e-20 as the pivot, floats make the first 0.
+    assert linreg._gauss_jordan([[1e-20, 1], [1, 1]], [[1], [2]]) == [[1], [1]]
+
+
+@pytest.mark.parametrize(
+    "model, functions",
+    [
+        (SimpleLinearRegression(), ["_line"]),
+        (LinearRegression(), ["_normal_equation", "_gauss_jordan"]),
+        (PolynomialRegression(), ["_normal_equation", "_gauss_jordan"]),
+        (LinearRegressionGD(0.01, 5), ["_descend"]),
+        (LinearRegressionGD(), ["_loss", "_gradient"]),
+    ],
+)
+def test_each_model_runs_part_1(model, functions):
+    for name in functions:
+        assert getattr(linreg, name).__code__.co_firstlineno < PART_1.count("\n")
+        with mock.patch.object(linreg, name, side_effect=InterruptedError):
+            with pytest.raises(InterruptedError):
+                model.fit(*LINE)
+
+
+def names_used():
+    """Map each top-level function and class to the others that its code names."""
+    tree = ast.parse(SOURCE)
+    nodes = {n.name: n for n in tree.body if isinstance(n, (ast.FunctionDef, ast.ClassDef))}
+    return {
+        name: {n.id for n in ast.walk(node) if isinstance(n, ast.Name)} & set(nodes) - {name}
+        for name, node in nodes.items()
+    }
+
+
+def defined_in(text):
+    return set(re.findall(r"(?m)^(?:def|class) (\w+)", text))
+
+
+def test_no_definitions_use_each_other_in_a_circle():
+    uses = names_used()
+    while uses:
+        free = [name for name, used in uses.items() if not used & set(uses)]
+        assert free, uses
+        uses = {name: used for name, used in uses.items() if name not in free}
+
+
+def test_part_3_uses_only_part_1_and_itself():
+    part_3 = defined_in(SOURCE[SOURCE.index("# Part 3.") : SOURCE.index("# Part 4.")])
+    uses = names_used()
+    assert set().union(*[uses[name] for name in part_3]) <= part_3 | defined_in(PART_1)
+
+
+def test_public_names_are_listed_and_documented():
+    assert set(linreg.__all__) == {name for name in defined_in(SOURCE) if name[0] != "_"}
+    for name in linreg.__all__:
+        thing = getattr(linreg, name)
+        assert thing.__doc__, name
+        if isinstance(thing, type) and not issubclass(thing, Exception):
+            for member in dir(thing):
+                assert member[0] == "_" or getattr(thing, member).__doc__, (name, member)
+    model = LinearRegression().fit(*LINE)
+    for report in [model.summary()]:
+        for field in vars(report):
+            assert field[0] == "_" or re.search(rf"(?m)^ +{field}  ", report.__doc__), field
+
+
+USES = {  # a word in each optional section's title, and a use of it that should give 0.6
+    "descent": lambda lr: lr.LinearRegressionGD(0.05).fit(*LINE).coef_[0],
+    "split": lambda lr: lr.train_test_split([0.6] * 4, [1] * 4)[1][0],
+    "Saving": lambda lr: lr.LinearRegression.from_dict(fit_line(lr).to_dict()).coef_[0],
+    "Inference": lambda lr: float(str(fit_line(lr).summary()).split("\nx")[1].split()[0]),
+    "plot": lambda lr: float(re.search(r"\+ (\S+) x", lr.plot(*LINE, fit_line(lr)))[1]),
+}
+
+
+def fit_line(lr):
+    return lr.LinearRegression().fit(*LINE)
+
+
+@pytest.mark.parametrize("deleted", [[word] for word in USES] + [list(USES)], ids="+".join)
+def test_the_rest_works_without_optional_sections(deleted):
+    doomed = [s for s in OPTIONAL if any(word in s.split("\n")[1] for word in deleted)]
+    assert len(doomed) == len(deleted) and len(OPTIONAL) == len(USES)
+    lr = load("".join(section for section in SECTIONS if section not in doomed))
+    assert all(hasattr(lr, name) for name in lr.__all__) and doctests_pass(lr)
+    check_the_core(lr)
+    for word, use in USES.items():
+        if word in deleted or (word == "Diagnostics" and "Inference" in deleted):
+            with pytest.raises((NameError, AttributeError)):
+                use(lr)
+        else:
+            assert use(lr) == near(0.6, 1e-8)
+
+
+def check_the_core(lr):
+    for Model in lr.SimpleLinearRegression, lr.LinearRegression:
+        assert Model().fit(*LINE).score(*LINE) == near(0.6)
+        assert repr(Model().fit(*LINE)).endswith("y = 2.2 + 0.6 x>")
+        with pytest.raises(lr.SingularMatrixError):
+            Model().fit([0.3, 0.1 * 3], [1, 2])
+    assert fit_line(lr).partial_fit([9], [9]).forget([9], [9]).merge(fit_line(lr)).coef_ == [0.6]
+
+
+def test_optional_sections_share_nothing():
+    uses = names_used()
+    for section in OPTIONAL:
+        own = defined_in(section)
+        users = {name for name in uses if uses[name] & own} - own
+        allowed = {"LinearRegression"}  # whose one-line methods lead to the extras
+        if "Inference" in section.split("\n")[1]:
+            allowed |= defined_in("".join(s for s in OPTIONAL if "# Diagnostics" in s))
+        assert users <= allowed
 
 
 # ======================================================================================
@@ -1433,14 +2082,6 @@ def test_a_save_remembers_how_coarse_its_floats_were(name, tmp_path):
 
 
 def test_every_feature_runs_locked_down(capsys):
-    def import_math_only(name, *_):
-        assert name == "math"
-        return math
-
     banned = "open", "eval", "exec", "compile", "input", "print", "globals", "vars"
-    allowed = {name: value for name, value in vars(builtins).items() if name not in banned}
-    module = type(linreg)("locked")
-    module.__builtins__ = {**allowed, "__import__": import_math_only}
-    exec(Path(linreg.__file__).read_text(), vars(module))
-    check_every_feature(module, 1e-12)
+    check_every_feature(load_with(math, **dict.fromkeys(banned)), 1e-12)
     assert capsys.readouterr() == ("", "")
