@@ -15,7 +15,7 @@ To learn the subject, read Part 1.
 #                                   PolynomialRegression, Matrix, four metrics,
 #                                   LinearRegressionGD*, train_test_split*
 #   Part 3. What keeps them right   input checks, care with floats, exact sums, the wide solve
-#   Part 4. Extras                  saving*, inference*, plot*
+#   Part 4. Extras                  saving*, decay*, inference*, diagnostics*, plot*
 #
 # A star marks an optional section. Delete any to save memory, and the rest still runs.
 
@@ -395,10 +395,11 @@ class LinearRegression(_Model):
         """Fit these rows alone. A weight multiplies its row's squared residual."""
         lambda_reg, fit_intercept, degree = self._checked()
         table = _Table(X)
-        fit = self._solve(_sum_rows(table, y, sample_weight, degree))
+        sums = _sum_rows(table, table.beside(y), table.weights(sample_weight), degree)
+        fit = self._solve(sums)
         if not (lambda_reg or degree):
             _check_spreadsheet(table, fit.variance_inflation())
-        self._sums = fit.sums
+        self._sums = sums
         self._keep(fit)
         return self
 
@@ -417,6 +418,10 @@ class LinearRegression(_Model):
             raise ValueError("cannot merge %r into %r; use the same settings" % (other, self))
         return self._add(other._sums)
 
+    def decay(self, factor: float) -> "Self":
+        """Multiply the weight of every row held by a factor up to 1, so that old rows fade."""
+        return self._hold(_decayed(self._sums, factor))
+
     def summary(self, level: float = 0.95, names: "Any" = None) -> "_Summary":
         """Return standard errors, p-values and intervals, which print as a table."""
         return _Summary(self._fitted(), level, names)
@@ -426,6 +431,10 @@ class LinearRegression(_Model):
     ) -> "list[tuple[float, float]]":
         """Return (low, high) for a new y at each row; with kind="confidence", for the mean y."""
         return _intervals(self._fitted(), X, level, kind, sample_weight)
+
+    def diagnostics(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "_Diagnostics":
+        """Given the fitted rows again, say how unusual each is. It prints the five most so."""
+        return _Diagnostics(self._fitted(), X, y, sample_weight)
 
     def to_dict(self) -> "dict[str, Any]":
         """Return the whole model as a dict that is safe for JSON."""
@@ -443,7 +452,7 @@ class LinearRegression(_Model):
     def _degree(self) -> int:
         return 0  # which means that the features are used as they are
 
-    def _sum_batch(self, X: "Any", y: "Any", sample_weight: "Any") -> "_ExactSums | None":
+    def _sum_batch(self, X: "Any", y: "Any", sample_weight: "Any") -> "Any":
         """Return the sums of some rows of a stream, or None if there are no rows."""
         _, _, degree = self._checked()
         if not _is_sequence(y):
@@ -453,9 +462,9 @@ class LinearRegression(_Model):
         table = _Table(X, may_be_empty=True)
         if self._sums and table.n:
             _check_features(self._sums.names, table.labels)
-        return _sum_rows(table, y, sample_weight, degree)
+        return _sum_rows(table, table.beside(y), table.weights(sample_weight), degree)
 
-    def _solve(self, sums: "Any") -> "_ExactFit":
+    def _solve(self, sums: "_ExactSums") -> "_ExactFit":
         lambda_reg, fit_intercept, degree = self._checked()
         sums.check_degree(degree)
         XtX, Xty, n, penalties = _exact_equation(sums, lambda_reg, fit_intercept)
@@ -463,6 +472,8 @@ class LinearRegression(_Model):
             solution = _normal_equation(XtX, Xty, n, penalties)
         except _NoInverse as failure:
             raise _dependence_error(sums, *failure.args)
+        if sums.is_decayed():
+            _check_not_faded(sums, lambda_reg, *solution)
         if not lambda_reg:
             _check_independent(sums, solution[-1])
         return _ExactFit(sums, lambda_reg, fit_intercept, solution)
@@ -472,7 +483,7 @@ class LinearRegression(_Model):
             return self
         return self._hold(self._sums.plus(sums) if self._sums else sums)
 
-    def _hold(self, sums: "_ExactSums") -> "Self":
+    def _hold(self, sums: "_ExactSums | None") -> "Self":
         self._sums = sums
         self._fit = None
         return self
@@ -1010,6 +1021,7 @@ class SingularMatrixError(ValueError):
 _NOT_FITTED = "the model is not fitted; call fit, with rows of weight above 0"
 _CHANGED = "a setting has changed since the last fit; call fit again"
 _NEVER_ADDED = "these sums are impossible; forget only rows that were added, with the same weights"
+_DECAYED = "decay has changed the weights, which are no longer 1/variance; use a window instead"
 _OUT_OF_RANGE = "the data are too large or small for floats; rescale them, or use LinearRegression"
 _SINGULAR = "the matrix is singular, or only rounding away from it; drop a dependent row and column"
 _OUT_OF_REACH = "the matrix is singular, or too ill-conditioned for its size; try it in Fractions"
@@ -1549,16 +1561,26 @@ class _ExactSums:
     #     products[i][j] / unit = sum over the rows of (weight * column i * column j)
     #
     # `counts` has the rows of weight above 0, those of them whose weight is not 1, and then
-    # each feature's _rounding.
+    # each feature's _rounding. Only decay ever rounds the sums, to so many binary `places`.
 
     def __init__(
-        self, names: "Names", degree: int, counts: "Ints", products: "Rows", unit: int
+        self,
+        names: "Names",
+        degree: int,
+        counts: "Ints",
+        products: "Rows",
+        unit: int,
+        places: "Any" = _INF,
     ) -> None:
         self.names = names
         self.degree = degree
         self.counts = counts
         self.n, self.n_weighted = counts[:2]
         self.products, self.unit = _lowest_terms(products, unit)
+        self.places = places
+
+    def is_decayed(self) -> bool:
+        return bool(self.places < _INF)
 
     def square(self) -> "Rows":
         """Return the products for every i and j."""
@@ -1574,10 +1596,13 @@ class _ExactSums:
         unit = max(self.unit, other.unit)
         a, b = unit // self.unit, sign * unit // other.unit
         products = [_combine(a, u, b, v) for u, v in zip(self.products, other.products)]
-        return _ExactSums(names, self.degree, counts, products, unit)
+        places = min(self.places, other.places)
+        return _ExactSums(names, self.degree, counts, products, unit, places)
 
     def minus(self, other: "_ExactSums") -> "_ExactSums":
         """Return the sums with the rows of `other` taken out, if they can have been in."""
+        if self.is_decayed():
+            raise ValueError(_DECAYED)
         remaining = self.plus(other, -1)
 
         # The same values may leave in other floats than they came in, and count differently.
@@ -1629,10 +1654,8 @@ def _lowest_terms(rows: "Rows", unit: int) -> "tuple[Rows, int]":
     return [[value >> twos for value in row] for row in rows], unit >> twos
 
 
-def _sum_rows(table: _Table, y: "Any", sample_weight: "Any", degree: int) -> "_ExactSums | None":
-    """Return the sums of these rows, or None if there are none."""
-    y = table.beside(y)
-    weights = table.weights(sample_weight)
+def _sum_rows(table: _Table, y: "Floats", weights: "Floats", degree: int) -> "Any":
+    """Return the _ExactSums of these rows, or None if there are none."""
     features = [table.only_column()] if degree else table.columns
     _check_width(len(features))
     digits = [table.digits(j) for j in range(len(features))]
@@ -2043,7 +2066,7 @@ def _save(model: "Any") -> "dict[str, Any]":
     sums = model._held()
     lambda_reg, fit_intercept, _ = model._checked()
     (numerator,), denominator = _integers([lambda_reg])
-    return {
+    save = {
         "format": 1,
         "degree": sums.degree,
         "lambda_reg": [hex(numerator), hex(denominator)],
@@ -2053,12 +2076,17 @@ def _save(model: "Any") -> "dict[str, Any]":
         "sums": [list(map(hex, row)) for row in sums.products],
         "unit": hex(sums.unit),
     }
+    if sums.is_decayed():
+        save.update(format=2, places=sums.places)
+    return save
 
 
 def _load(model: "Any", save: "Any") -> "Any":
     """Give a new model the saved settings and sums, and return it."""
     try:
-        _require(save["format"] == 1, "format", save["format"], "1 (else get a newer linreg)")
+        _require(
+            save["format"] in (1, 2), "format", save["format"], "1 or 2 (else get a newer linreg)"
+        )
         degree = _whole("degree", save["degree"], 0)
         if bool(degree) != bool(model._degree()):
             raise ValueError("PolynomialRegression and LinearRegression each load their own")
@@ -2083,11 +2111,16 @@ def _load_sums(save: "Any", degree: int) -> _ExactSums:
     products = [_from_hex(row, i + 1) for i, row in enumerate(save["sums"])]
     _check_lengths("sums", len(products), "the model", (degree or len(names)) + 2)
     unit = int(save["unit"], 16)
+    places = _whole("places", save["places"], 1) if save["format"] == 2 else _INF
 
-    sums = _ExactSums(names, degree, counts, products, unit)
+    sums = _ExactSums(names, degree, counts, products, unit, places)
     is_power_of_two = unit > 0 and unit & (unit - 1) == 0
     are_counts = min(counts) >= 0 and sums.n < 2**64 and max(counts) <= sums.n * _COARSEST
-    if not (is_power_of_two and are_counts and sums.are_possible()):
+    if sums.is_decayed():  # Rounded sums need not be quite possible, but no square is negative.
+        are_sums = sums.n > 0 and min([row[-1] for row in products]) >= 0
+    else:
+        are_sums = sums.are_possible()
+    if not (is_power_of_two and are_counts and are_sums):
         raise ValueError("no rows could have its sums")
     return sums
 
@@ -2095,6 +2128,44 @@ def _load_sums(save: "Any", degree: int) -> _ExactSums:
 def _from_hex(texts: "Any", length: int) -> "Ints":
     _check_lengths("a list", len(_as_list(texts, "a list")), "its place", length)
     return [int(text, 16) for text in texts]
+
+
+# ======================================================================================
+# Decay (optional)
+# ======================================================================================
+#
+# Exact sums would grow longer with every decay. So they are rounded, to a fixed place that lies
+# 128 binary digits below the square of the smallest float.
+
+_DECAY_PLACES = 128 - 2 * _LOWEST_PLACE
+
+
+def _decayed(sums: "_ExactSums | None", factor: float) -> "_ExactSums | None":
+    """Return the sums with every weight multiplied by the factor."""
+    share = _setting(factor)
+    _require(0 < share <= 1, "factor", factor, "above 0 and at most 1")
+    if sums is None or sums.n == 0 or share == 1:
+        return sums
+    (numerator,), denominator = _integers([share])
+    unit = sums.unit * denominator
+    excess = max(_bit_length(unit) - 1 - _DECAY_PLACES, 0)
+    products = [[(value * numerator) >> excess for value in row] for row in sums.products]
+    places = min(sums.places, _DECAY_PLACES)
+    return _ExactSums(sums.names, sums.degree, sums.counts, products, unit >> excess, places)
+
+
+def _check_not_faded(
+    sums: _ExactSums, lambda_reg: float, w: "Ints", unit: int, inverse: _Inverse
+) -> None:
+    """Refuse a solution that the rounding of decayed sums could reach."""
+    # An error e in each sum moves w[j] by up to e * sum(abs(inverse[j])) * (1 + sum(abs(w))).
+    # That has to stay 80 digits below w[j]: 60 for the float, 20 for errors that add up.
+    scale = sums.unit * _integers([lambda_reg])[1]  # as in _exact_equation
+    reach = (scale * (unit + sum(map(abs, w)))) << 80
+    smallest = unit >> -_LOWEST_PLACE  # the smallest float
+    for wj, row in zip(w, inverse.rows):
+        if (reach * sum(map(abs, row))) >> sums.places > (abs(wj) + smallest) * inverse.unit:
+            raise SingularMatrixError("x has been constant for too long; add rows where it differs")
 
 
 # ======================================================================================
@@ -2118,6 +2189,10 @@ class _Summary:
         t_values            the estimate over its standard error
         p_values            the chance of a t so far from 0, if the true value were 0
         conf_int            (low, high), the confidence interval of the estimate
+        covariance          its row in the estimates' covariance matrix
+
+    This one has no entry for the intercept:
+        vif                 how many times the other features inflate the estimate's variance
 
     And for the fit as a whole:
         r_squared           the share of the variation in y that the fit explains
@@ -2147,6 +2222,8 @@ class _Summary:
         self.t_values = [_ratio(b, error) for b, error in pairs]
         self.p_values = [_tail(abs(t), 1, df) for t in self.t_values]
         self.conf_int = [(b - reach * error, b + reach * error) for b, error in pairs]
+        self.covariance = noise.covariance()
+        self.vif = fit.variance_inflation()
 
         overall = _overall_fit(fit, noise)
         self.r_squared, self.adj_r_squared, self.f_statistic, self.f_p_value = overall
@@ -2171,8 +2248,14 @@ class _Summary:
                 _show(self.adj_r_squared, 1 - self.adj_r_squared, 6),
             ),
             "F-statistic: %.5g on %d and %d degrees of freedom, p-value: %.4g"
-            % (self.f_statistic, len(self.names) - self._is_centred, df, self.f_p_value),
+            % (self.f_statistic, len(self.vif), df, self.f_p_value),
         ]
+        features = self.names[-len(self.vif) :]
+        overlapping = [name for name, vif in zip(features, self.vif) if vif > 1e4]
+        if overlapping:
+            lines.append(
+                "Estimates that mean little alone (vif over 1e4): " + ", ".join(overlapping)
+            )
         return "\n".join(lines)
 
 
@@ -2201,6 +2284,8 @@ class _Residuals:
     def __init__(self, fit: _ExactFit) -> None:
         if fit.lambda_reg:
             raise ValueError("a penalty biases the fit, so errors would mislead; set lambda_reg=0")
+        if fit.sums.is_decayed():
+            raise ValueError(_DECAYED)
         self.fit = fit
         self.df = fit.sums.n - len(fit.w)
 
@@ -2218,6 +2303,12 @@ class _Residuals:
         """Return that of x . w, given spread = x' inverse(X'X) x for integers x over `unit`."""
         units = self.fit.inverse.unit * (self.fit.unit * unit) ** 2
         return _root(self.rss * spread, self.df * units)
+
+    def covariance(self) -> "Rows":
+        """Return sigma^2 * inverse(X'X), made symmetric to the last digit."""
+        inverse = _Matrix(self.fit.inverse.rows)
+        units = 2 * self.df * self.fit.inverse.unit * self.fit.unit**2
+        return [[_divide(self.rss * v, units) for v in row] for row in (inverse + inverse.T).rows]
 
 
 def _overall_fit(fit: _ExactFit, noise: _Residuals) -> "tuple[float, float, float, float]":
@@ -2357,6 +2448,100 @@ def _log1p(x: float) -> float:
     if rounded == 1:
         return x
     return math.log(rounded) * (x / (rounded - 1))  # This makes up for the digits of x it drops.
+
+
+# ======================================================================================
+# Diagnostics (optional, and needs inference): which rows are unusual
+# ======================================================================================
+#
+# A row pulls its own prediction towards its y, by a share that is called its leverage:
+#
+#     leverage = weight * x' inverse(X'X) x
+#
+# So a bad row can hide its residual. A fit without that row would show it, and needs no solving:
+#
+#     its error at the row = residual / (1 - leverage)
+#     its rss = rss * (1 - blame),   blame = weight * residual^2 / ((1 - leverage) * rss)
+#
+#     studentized residual^2 = (df - 1) * blame / (1 - blame)
+#     Cook's distance = df * blame * leverage / ((1 - leverage) * unknowns)
+
+
+class _Diagnostics:
+    """How unusual each fitted row is. What is undefined is NaN.
+
+    These lists have an entry for each row:
+        residuals              y, less the prediction
+        leverage               from 0 to 1: how much the prediction follows this row's own y
+        studentized_residuals  the residual in standard errors, judged by the other rows
+        cooks_distance         how far the fit would move without this row
+        leave_one_out_errors   y, less the prediction of a fit without this row
+
+    And for the rows in the order given:
+        durbin_watson          near 2 if the residuals are independent; near 0 if they drift
+    """
+
+    def __init__(self, fit: _ExactFit, X: "Any", y: "Any", sample_weight: "Any") -> None:
+        noise = _Residuals(fit)
+        table = _Table(X)
+        y, weights = table.beside(y), table.weights(sample_weight)
+        _check_features(fit.names, table.labels)
+        held, given = fit.sums, _sum_rows(table, y, weights, fit.sums.degree)
+        if (given.n, given.products, given.unit) != (held.n, held.products, held.unit):
+            raise ValueError("these are not the fitted rows; pass them all, with the same weights")
+
+        measures = _Matrix(list(_influence(noise, table, y, weights))).T.rows
+        self.residuals: Floats = measures[0]
+        self.leverage: Floats = measures[1]
+        self.studentized_residuals: Floats = measures[2]
+        self.cooks_distance: Floats = measures[3]
+        self.leave_one_out_errors: Floats = measures[4]
+
+        # sum((a weighted residual - the one before)^2) / rss
+        weighted = [e * math.sqrt(weight) for e, weight in zip(self.residuals, weights) if weight]
+        changes = _minus(weighted, weighted[:1] + weighted[:-1])
+        self.durbin_watson = _ratio(_norm(changes), _norm(weighted)) ** 2
+
+    def __repr__(self) -> str:
+        sizes = [0 if math.isnan(t) else abs(t) for t in self.studentized_residuals]
+        ranked = sorted([(-size, row) for row, size in enumerate(sizes)])
+        columns = self.residuals, self.leverage, self.studentized_residuals, self.cooks_distance
+        cells = [["Row", "Residual", "Leverage", "Studentized", "Cook's distance"]]
+        for _, row in ranked[:5]:
+            cells.append([str(row)] + ["%.4g" % column[row] for column in columns])
+        return "\n".join(_aligned(cells)) + "\n---\nDurbin-Watson: %.4g" % self.durbin_watson
+
+
+def _influence(
+    noise: "_Residuals", table: _Table, y: "Floats", weights: "Floats"
+) -> "Iterator[Any]":
+    """Yield each row's measures, in the order of the lists of _Diagnostics."""
+    # Leverage and blame can lie very near 1. To tell that from 1 itself they stay in integers,
+    # and each column of the inverse is solved for as finely as w was.
+    fit, df = noise.fit, noise.df
+    solutions = [fit.inverse @ column for column in _diagonal([1] * len(fit.w))]
+    inverse = [column for column, _, _ in solutions]
+    _, inverse_unit, _ = solutions[0]
+
+    for (x, x_unit), row_y, row_weight in zip(fit.exact_rows(table), y, weights):
+        (observed, weight), unit = _integers([row_y, row_weight])
+        residual = observed * x_unit * fit.unit - _dot(x, fit.w) * unit
+        residual_unit = unit * x_unit * fit.unit
+        leverage = weight * fit.sums.unit * _quadratic(inverse, x)
+        one = unit * inverse_unit * x_unit**2  # the unit of leverage
+        free = one - leverage if _divide(one - leverage, one) else 0
+
+        own_rss = weight * fit.sums.unit * residual**2 * one
+        all_rss = noise.rss * unit * (unit * x_unit) ** 2 * free
+        blame, rest = _divide(own_rss, all_rss), _divide(all_rss - own_rss, all_rss)
+        t = math.sqrt(_ratio((df - 1) * blame, rest))
+        yield (
+            _divide(residual, residual_unit),
+            _divide(leverage, one),
+            -t if residual < 0 else t,
+            df * blame * _divide(leverage, free * len(x)),
+            _divide(residual * one, residual_unit * free),
+        )
 
 
 # ======================================================================================

@@ -1200,6 +1200,7 @@ def test_summary_names():
     [
         (lambda: LinearRegression(0.1).fit(A, Y).summary(), "penalty biases"),
         (lambda: LinearRegression(0.1).fit(A, Y).predict_interval([1]), "penalty biases"),
+        (lambda: LinearRegression(0.1).fit(A, Y).diagnostics(A, Y), "penalty biases"),
         (lambda: LinearRegression().fit(A, Y, W).predict_interval([1]), "sample_weight"),
         (lambda: LinearRegression().fit(A, Y).predict_interval([1], kind="mean"), "kind"),
         (lambda: LinearRegression().fit(A, Y).summary(95), "level"),
@@ -1209,6 +1210,226 @@ def test_summary_names():
 def test_refused_inference(action, message):
     with pytest.raises(ValueError, match=message):
         action()
+
+
+def test_covariance_and_vif_by_hand():
+    # sigma^2 = 2.4 / 3, and the inverse of X'X = [[5, 15], [15, 55]] is [[55, -15], [-15, 5]] / 50.
+    s = LinearRegression().fit(*LINE).summary()
+    assert (s.covariance, s.vif) == ([[0.88, -0.24], [-0.24, 0.08]], [1])
+    assert "mean little" not in str(s)
+    s = LinearRegression().fit([[a, b] for a in (-3, 3) for b in (-7, 7)], [1, 2, 4, 8]).summary()
+    assert s.covariance[0][1:] == [0, 0] and s.vif == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "fit_intercept, weights, vif",
+    [(True, None, 2.10759493671), (True, W, 2.17602475309), (False, None, 8.43447792572)],
+)
+def test_vif_agrees_with_r(fit_intercept, weights, vif):
+    # R 4.2: 1 / (1 - summary(lm(a ~ b))$r.squared); with weights=w; and a ~ 0 + b
+    model = LinearRegression(fit_intercept=fit_intercept).fit(AB, Y, weights)
+    assert model.summary().vif == near([vif, vif], 1e-10)
+
+
+def test_a_summary_says_which_estimates_mean_little():
+    X = [[b, a, a + b % 3 / 100] for a, b in AB]
+    assert str(LinearRegression().fit(X, Y).summary()).endswith("alone (vif over 1e4): x1, x2")
+
+
+# ======================================================================================
+# Diagnostics
+# ======================================================================================
+
+
+def test_the_odd_row_is_not_the_one_with_the_largest_residual():
+    # R 4.2: hatvalues, rstudent, cooks.distance and vcov of lm(y ~ x)
+    x, y = [1, 2, 3, 4, 5, 6, 12], [2.1, 3.9, 6.2, 7.8, 10.1, 12, 20]
+    model = LinearRegression().fit(x, y)
+    d = model.diagnostics(iter(x), iter(y))
+    assert max(d.residuals, key=abs) == d.residuals[5]
+    found = [d.leverage, d.studentized_residuals, d.cooks_distance, d.leave_one_out_errors]
+    expected = [0.8111510791, -10.4764627887, 10.3605127102, -3.9438095238]
+    assert [values[6] for values in found] == near(expected, 1e-9)
+    assert d.durbin_watson == near(1.367498295, 1e-9)
+    assert model.summary().covariance[0][1] == near(-0.03613778402, 1e-9)
+    lines = str(d).splitlines()
+    assert len(lines) == 8 and lines[1].split()[::3] == ["6", "-10.48"]
+
+
+# From R 4.2, for the four m above: the last of resid, hatvalues, rstudent and cooks.distance;
+# sum(diff(r)^2) / sum(r^2) for r <- weighted.residuals(m); and vcov(m)[1, 2].
+@pytest.mark.parametrize(
+    "model, X, weights, last_row, overall",
+    [
+        (
+            LinearRegression(),
+            AB,
+            None,
+            [-0.140189873418, 0.522151898734, -0.501620224596, 0.107783204311],
+            [3.08260528959, -0.0104932355653],
+        ),
+        (
+            LinearRegression(),
+            AB,
+            W,
+            [-0.144152082076, 0.843814121907, -1.11055487353, 2.0986570014],
+            [2.65827776763, -0.0135136069468],
+        ),
+        (
+            LinearRegression(fit_intercept=False),
+            AB,
+            None,
+            [-0.275753328662, 0.468114926419, -0.895154005949, 0.364691871755],
+            [2.13518749256, -0.00622566269989],
+        ),
+        (
+            PolynomialRegression(2),
+            A,
+            None,
+            [-1.12916666667, 0.708333333333, -0.847396507935, 0.616038128633],
+            [3.75301824869, -5.23158737245],
+        ),
+    ],
+)
+def test_diagnostics_agree_with_r(model, X, weights, last_row, overall):
+    d = model.fit(X, Y, weights).diagnostics(X, Y, weights)
+    found = d.residuals, d.leverage, d.studentized_residuals, d.cooks_distance
+    assert [values[-1] for values in found] == near(last_row, 1e-10)
+    assert [d.durbin_watson, model.summary().covariance[0][1]] == near(overall, 1e-10)
+
+
+@pytest.mark.parametrize("degree", [1, 3])
+@pytest.mark.parametrize(
+    "x", [A, [1765 * 10**15 + v**2 for v in A], [1.7e9 + v / 3 for v in A], A[1:] + [10**40]]
+)
+def test_leave_one_out_errors_equal_refits(x, degree):
+    expected = []
+    for i in range(8):
+        w = exact_fit(zip(x), Y, W[:i] + [0] + W[i + 1 :], degree=degree)
+        expected.append(
+            float(Fraction(Y[i]) - sum(b * Fraction(x[i]) ** k for k, b in enumerate(w)))
+        )
+    model = PolynomialRegression(degree).fit(x, Y, W)
+    assert model.diagnostics(x, Y, W).leave_one_out_errors == expected
+
+
+def test_undefined_diagnostics_are_nan():
+    def diagnose(x, y):
+        d = LinearRegression().fit(x, y).diagnostics(x, y)
+        assert "Durbin-Watson" in str(d)
+        return d
+
+    def all_nan(*values):
+        return all(map(math.isnan, values))
+
+    d = diagnose([0, 3, 6, 9], [1, 2, 3, 4])  # a perfect fit, whose slope no float holds
+    assert d.residuals == d.leave_one_out_errors == [0] * 4 and d.leverage == [0.7, 0.3, 0.3, 0.7]
+    assert all_nan(*d.studentized_residuals, *d.cooks_distance, d.durbin_watson)
+
+    d = diagnose([0.1, 0.7], [1, 5])
+    assert (d.residuals, d.leverage) == ([0, 0], [1, 1])
+    assert all_nan(*d.studentized_residuals, *d.leave_one_out_errors, d.durbin_watson)
+
+    d = diagnose([1, 1, 1, 1, 4], [1, 2, 4, 5, 9])  # The last row alone sets the slope.
+    assert d.leverage == [0.25] * 4 + [1] and d.durbin_watson == near((1 + 4 + 1 + 4) / 10)
+    assert all_nan(d.studentized_residuals[4], d.cooks_distance[4], d.leave_one_out_errors[4])
+
+    assert all_nan(
+        *diagnose([1, 2, 4], [1, 5, 2]).studentized_residuals
+    )  # no noise left to judge by
+    assert diagnose([0, 3, 6, 9], [1, 2, 0, 4]).studentized_residuals[2] == -math.inf
+
+
+@pytest.mark.parametrize(
+    "x, y, weights",
+    [(A[1:], Y[1:], None), (A, Y[::-1], None), (A, Y, W), (A * 2, Y * 2, [0.5] * 16)],
+)
+def test_diagnostics_need_the_fitted_rows(x, y, weights):
+    with pytest.raises(ValueError, match="not the fitted rows"):
+        LinearRegression().fit(A, Y).diagnostics(x, y, weights)
+
+
+def test_diagnostics_of_a_stream_in_another_order():
+    model = through_json(LinearRegression().fit(*LINE).partial_fit(9, 9).forget(9, 9))
+    d = model.diagnostics(LINE[0][::-1], LINE[1][::-1])
+    assert d.residuals == [-0.2, -0.6, 1, 0.6, -0.8]
+
+
+# ======================================================================================
+# Decay
+# ======================================================================================
+
+
+def test_decay_by_hand():
+    model = LinearRegression()
+    for x, y in enumerate([0, 1, 2, 5, 8, 11]):
+        assert model.decay(0.5).partial_fit(x, y) is model
+    assert estimates(model) == [-800 / 313, 2515 / 939]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_decay_equals_exact_weights(seed):
+    rng = random.Random(seed)
+    settings = {"degree": 1 + seed % 2, "lambda_reg": [0, 0, 0.1][seed % 3]}
+    factor, start = rng.uniform(0.3, 0.99), rng.choice([0, 1.7e9, 1765 * 10**15])
+    y_scale = 10.0 ** rng.randint(-200, 200)
+    x, y = [start + 3 * i for i in range(70)], [rng.gauss(i, 3) * y_scale for i in range(70)]
+    model = PolynomialRegression(**settings)
+    for point in zip(x, y):
+        model = through_json(model.decay(factor).partial_fit(*point))
+    weights = [Fraction(factor) ** age for age in range(69, -1, -1)]
+    assert estimates(model) == [float(v) for v in exact_fit(zip(x), y, weights, **settings)]
+
+
+def test_decay_keeps_the_save_bounded():
+    model, sizes = LinearRegression(), []
+    for i in range(3000):
+        sizes.append(len(str(model.decay(0.9).partial_fit(i, i % 7 / 3).to_dict())))
+    assert max(sizes) < 1.02 * sizes[100] < 5000
+
+
+@pytest.mark.parametrize("still", [3, 0, 3.1])
+def test_a_slope_fades_away_and_comes_back(still):
+    # Every row lies on one line, to the last bit. So any slope but 2 is wrong.
+    model, refusals = LinearRegression().fit([1, 2], [2, 4]), 0
+    for _ in range(300):
+        model.decay(0.001).partial_fit(still, 2 * still)
+        try:
+            assert estimates(model) == [0, 2]
+        except SingularMatrixError as error:
+            assert "constant" in str(error)
+            refusals += 1
+    assert 50 < refusals < 299
+    assert through_json(model).partial_fit(8, 16).coef_ == [2]
+
+
+@pytest.mark.parametrize("lambda_reg", [0, 0.1])
+def test_decay_with_no_new_rows_is_right_or_refused(lambda_reg):
+    model = LinearRegression(lambda_reg).fit(*LINE)
+    expected = [float(v) for v in exact_fit(zip(LINE[0]), LINE[1], lambda_reg=lambda_reg)]
+    with pytest.raises(SingularMatrixError):
+        for _ in range(300):
+            assert estimates(model.decay(0.003)) == expected
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda m: m.forget(1, 2),
+        lambda m: m.summary(),
+        lambda m: m.predict_interval(1),
+        lambda m: m.diagnostics(*LINE, [0.5] * 5),
+        lambda m: through_json(m).summary(),
+        lambda m: LinearRegression().fit(*LINE).merge(m).summary(),
+    ],
+)
+def test_what_decay_rules_out(action):
+    model = LinearRegression().fit(*LINE).decay(0.5)
+    before = model.to_dict()
+    with pytest.raises(ValueError, match="decay.*1/variance"):
+        action(model)
+    assert model.to_dict() == before
+    assert model.fit(*LINE).decay(1).summary().n == 5 and model.to_dict()["format"] == 1
 
 
 # ======================================================================================
@@ -1264,6 +1485,21 @@ def test_a_stream_starts_with_one_row_and_can_end_with_none():
     assert not model.__sklearn_is_fitted__()
 
 
+def test_one_bare_point():
+    model = LinearRegression().partial_fit([9, 1], 9, 0.5)
+    for row, y in zip(*PLANE):
+        model.partial_fit(row, y)
+    assert estimates(model.forget((9, 1), 9, 0.5)) == [3, 1, 2]
+    assert estimates(LinearRegression().partial_fit(1, 3).partial_fit([2], 5)) == [1, 2]
+
+
+def test_an_empty_batch_changes_nothing():
+    model = LinearRegression().partial_fit([], []).forget([], [])
+    assert not model.__sklearn_is_fitted__()
+    before = model.fit(*PLANE).to_dict()
+    assert model.partial_fit([], [], []).forget(iter([]), ()).to_dict() == before
+
+
 def test_fit_starts_afresh():
     assert estimates(LinearRegression().partial_fit(*LINE).fit(*PLANE)) == [3, 1, 2]
 
@@ -1281,6 +1517,10 @@ def test_fit_starts_afresh():
         (lambda m: m.forget([1], [2], [0.5]), "forget only"),
         (lambda m: m.forget([1, 2, 3, 4], [2, 4, 5, 4.5]), "forget only"),
         (lambda m: m.forget(LINE[0], [2, 4, 5, 4, 4]), "forget only"),
+        (lambda m: m.partial_fit([], [1]), "length"),
+        (lambda m: m.partial_fit([6, 7], 1), "1 features, not 2"),
+        (lambda m: m.partial_fit(6, 1, -2), "sample_weight"),
+        *[(lambda m, f=f: m.decay(f), "factor") for f in (0, -0.5, 1.1, math.nan, "0.5", True)],
         (lambda m: m.merge(LinearRegression().fit(*PLANE)), "features"),
         (lambda m: m.merge(LinearRegression(0.5).fit(*LINE)), "lambda_reg=0.5"),
         (lambda m: m.merge(LinearRegression(fit_intercept=False)), "fit_intercept=False"),
@@ -1336,10 +1576,23 @@ def test_format_1_opens():
     assert estimates(model.forget([2], [4], [2])) == [-1, 4]
 
 
+# And this: the same rows after decay(0.5), so in eighths, on a desktop.
+FORMAT_2 = {**FORMAT_1, "format": 2, "unit": "0x8", "places": 2276}
+
+
+def test_format_2_opens():
+    model = LinearRegression.from_dict(FORMAT_2)
+    assert model.to_dict() == LinearRegression.from_dict(FORMAT_1).decay(0.5).to_dict() == FORMAT_2
+    expected = exact_fit(zip([0.5, 1, 2, 3]), [1, 3, 4, 7], [0.5, 0.5, 1, 1])
+    assert estimates(model.partial_fit(3, 7)) == [float(v) for v in expected]
+
+
 @pytest.mark.parametrize(
     "change, message",
     [
-        ({"format": 2}, "newer"),
+        ({"format": 3}, "newer"),
+        ({"format": 2}, "places"),
+        ({"format": 2, "places": -1}, "places"),
         ({"degree": 2}, "PolynomialRegression"),
         ({"lambda_reg": ["-0x1", "0x1"]}, "lambda_reg"),
         ({"lambda_reg": ["0x1", "0x0"]}, "lambda_reg"),
@@ -1868,7 +2121,7 @@ def test_public_names_are_listed_and_documented():
             for member in dir(thing):
                 assert member[0] == "_" or getattr(thing, member).__doc__, (name, member)
     model = LinearRegression().fit(*LINE)
-    for report in [model.summary()]:
+    for report in model.summary(), model.diagnostics(*LINE):
         for field in vars(report):
             assert field[0] == "_" or re.search(rf"(?m)^ +{field}  ", report.__doc__), field
 
@@ -1878,6 +2131,8 @@ USES = {  # a word in each optional section's title, and a use of it that should
     "split": lambda lr: lr.train_test_split([0.6] * 4, [1] * 4)[1][0],
     "Saving": lambda lr: lr.LinearRegression.from_dict(fit_line(lr).to_dict()).coef_[0],
     "Inference": lambda lr: float(str(fit_line(lr).summary()).split("\nx")[1].split()[0]),
+    "Decay": lambda lr: fit_line(lr).decay(0.5).coef_[0],
+    "Diagnostics": lambda lr: fit_line(lr).diagnostics(*LINE).residuals[1],
     "plot": lambda lr: float(re.search(r"\+ (\S+) x", lr.plot(*LINE, fit_line(lr)))[1]),
 }
 
