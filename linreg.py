@@ -76,18 +76,18 @@ def _dot(a: "Vector", b: "Vector") -> "Any":
 #     intercept = mean(y) - slope * mean(x)
 
 
-def _line(x: "Vector", y: "Vector") -> "tuple[Any, Any]":
-    """Return the intercept and the slope of the best line.
+def _line(x: "Vector", y: "Vector") -> "tuple[Any, Any, Any]":
+    """Return the intercept and the slope of the best line, and the point of the two means.
 
-    >>> _line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])  # The means are 3 and 4; the sums 6 and 10.
-    (2.2, 0.6)
+    >>> _line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])  # The two sums are 6 and 10.
+    (2.2, 0.6, (3.0, 4.0))
     """
     mean_x, mean_y = _mean(x), _mean(y)
     dx = [value - mean_x for value in x]
     dy = [value - mean_y for value in y]
     slope = _dot(dx, dy) / _dot(dx, dx)
     intercept = mean_y - slope * mean_x
-    return intercept, slope
+    return intercept, slope, (mean_x, mean_y)
 
 
 # Method 2: the normal equation
@@ -305,7 +305,8 @@ class _Model:
 
     def _fitted(self) -> "_FloatFit | _ExactFit":
         if not self._is_current():
-            raise NotFittedError(_NOT_FITTED if self._fit is None else _CHANGED)
+            changed = "a setting has changed since the last fit; call fit again"
+            raise NotFittedError(changed if self._fit else _NOT_FITTED)
         return self._fit  # type: ignore[no-any-return]
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -341,19 +342,22 @@ class SimpleLinearRegression(_Model):
     def fit(self, X: "Any", y: "Any") -> "Self":
         """Fit the line to one feature X, and return the model."""
         table = _Table(X)
-        y = _Column(table.beside(y))
-        x = _Column(table.only_column())
-        if x.is_constant(table.digits(0)):
+        y = table.beside(y)
+        x = table.only_column()
+        if _is_constant(x, table.digits()[0]):
             raise SingularMatrixError("x is constant, but for any rounding; give two different x")
 
-        # Counting x and y from their origins moves the line, but leaves its slope as it was.
+        # Timestamps keep their digits only if they are counted from an origin near them. That
+        # moves the line, and leaves its slope as it was.
+        x0, y0 = _origin(x), _origin(y)
         try:
-            _, slope = _line(x.shifted, y.shifted)
+            x, y = _count_from(x0, x), _count_from(y0, y)
+            intercept, slope, (mean_x, mean_y) = _line(x, y)
         except ArithmeticError:
             raise ValueError(_OUT_OF_RANGE)
         _check_slope(slope, x, y)
-        intercept = y.mean - slope * x.mean
-        self._keep(_FloatFit(table.names, intercept, [slope], [x], y.mean))
+        intercept += y0 - slope * x0
+        self._keep(_FloatFit(table.names, intercept, [slope], [(x0, mean_x)], y0 + mean_y))
         return self
 
     @property
@@ -396,10 +400,10 @@ class LinearRegression(_Model):
         lambda_reg, fit_intercept, degree = self._checked()
         table = _Table(X)
         sums = _sum_rows(table, table.beside(y), table.weights(sample_weight), degree)
-        fit = self._solve(sums)
+        fit = self._solve(sums.reduced())
         if not (lambda_reg or degree):
             _check_spreadsheet(table, fit.variance_inflation())
-        self._sums = sums
+        self._sums = fit.sums
         self._keep(fit)
         return self
 
@@ -416,7 +420,7 @@ class LinearRegression(_Model):
         """Add the rows of another model that has the same settings and features."""
         if not isinstance(other, LinearRegression) or self._checked() != other._checked():
             raise ValueError("cannot merge %r into %r; use the same settings" % (other, self))
-        return self._add(other._sums)
+        return self._add(other._sums and other._held())
 
     def decay(self, factor: float) -> "Self":
         """Multiply the weight of every row held by a factor up to 1, so that old rows fade."""
@@ -465,14 +469,13 @@ class LinearRegression(_Model):
         return _sum_rows(table, table.beside(y), table.weights(sample_weight), degree)
 
     def _solve(self, sums: "_ExactSums") -> "_ExactFit":
-        lambda_reg, fit_intercept, degree = self._checked()
-        sums.check_degree(degree)
+        lambda_reg, fit_intercept, _ = self._checked()
         XtX, Xty, n, penalties = _exact_equation(sums, lambda_reg, fit_intercept)
         try:
             solution = _normal_equation(XtX, Xty, n, penalties)
         except _NoInverse as failure:
             raise _dependence_error(sums, *failure.args)
-        if sums.is_decayed():
+        if sums.is_decayed:
             _check_not_faded(sums, lambda_reg, *solution)
         if not lambda_reg:
             _check_independent(sums, solution[-1])
@@ -481,16 +484,20 @@ class LinearRegression(_Model):
     def _add(self, sums: "_ExactSums | None") -> "Self":
         if sums is None:
             return self
-        return self._hold(self._sums.plus(sums) if self._sums else sums)
+        return self._hold(self._held().plus(sums) if self._sums else sums)
 
     def _hold(self, sums: "_ExactSums | None") -> "Self":
-        self._sums = sums
+        self._sums = sums and sums.reduced()
         self._fit = None
         return self
 
     def _held(self) -> "_ExactSums":
         if self._sums is None:
             raise NotFittedError(_NOT_FITTED)
+        degree = self._degree()
+        _require(
+            degree == self._sums.degree, "degree", degree, "as in the last fit; call fit again"
+        )
         return self._sums
 
     def _fitted(self) -> "_ExactFit":
@@ -586,13 +593,7 @@ class Matrix(_Matrix):
         height, width = self.shape
         _require(height == width, "the shape", self.shape, "square")
         right, is_flat = self._right_side(b)
-        try:
-            x = Matrix(_solve_accurately(self.rows, right.rows))
-        except ZeroDivisionError:
-            raise SingularMatrixError(_SINGULAR)
-        except _NoInverse as failure:
-            _, is_certain = failure.args
-            raise SingularMatrixError(_SINGULAR if is_certain else _OUT_OF_REACH)
+        x = Matrix(_solve_accurately(self.rows, right.rows))
         return x.T.rows[0] if is_flat else x
 
     def _same_shape(self, other: "Any") -> "Matrix":
@@ -614,13 +615,13 @@ class Matrix(_Matrix):
 def mean_squared_error(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     """Return mean((y_true - y_pred)^2). With sample_weight, each mean here is weighted."""
     _, errors, weights, unit = _exact_errors(y_true, y_pred, sample_weight)
-    return _finite(_divide(_sum_of_squares(errors, weights), sum(weights) * unit**2))
+    return _finite(_divide(_dot(weights, _times(errors, errors)), sum(weights) * unit**2))
 
 
 def root_mean_squared_error(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     """Return sqrt(mean((y_true - y_pred)^2))."""
     _, errors, weights, unit = _exact_errors(y_true, y_pred, sample_weight)
-    return _finite(_root(_sum_of_squares(errors, weights), sum(weights) * unit**2))
+    return _finite(_root(_dot(weights, _times(errors, errors)), sum(weights) * unit**2))
 
 
 def mean_absolute_error(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
@@ -637,8 +638,8 @@ def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float
     #
     y, errors, weights, _ = _exact_errors(y_true, y_pred, sample_weight)
     n = sum(weights)
-    total = n * _sum_of_squares(y, weights) - _dot(weights, y) ** 2
-    unexplained = n * _sum_of_squares(errors, weights)
+    total = n * _dot(weights, _times(y, y)) - _dot(weights, y) ** 2
+    unexplained = n * _dot(weights, _times(errors, errors))
     if total == 0:  # y is constant. A NaN here would derail the search for a best model.
         return 0.0 if unexplained else 1.0
     return _finite(_divide(total - unexplained, total))
@@ -733,9 +734,8 @@ def _classroom_steps(
     table: "_Table", y: "Floats", lambda_reg: float, fit_intercept: bool, learning_rate: float
 ) -> "Steps":
     """Run Part 1's descent on the features as they are, until it stands still."""
-    xs = [_Column(values, fit_intercept) for values in table.columns]
-    X, penalties = _design(table.columns, [lambda_reg] * len(xs), fit_intercept)
-    tolerance = _tolerance(_Column(y))
+    X, penalties = _design(table.columns, [lambda_reg] * len(table.columns), fit_intercept)
+    tolerance = _tolerance(y)
 
     # A small gradient proves nothing here, since a fixed rate can stall far from the least
     # loss. So the default descent runs alongside, and soon finds where this one should end.
@@ -744,8 +744,8 @@ def _classroom_steps(
 
     y = list(map(float, y))
     last_loss = _dot(y, y) / len(y)
-    if any(y):
-        _check_range([last_loss])
+    if any(y) and not _in_range([last_loss]):
+        raise ValueError(_OUT_OF_RANGE)
     leeway = math.sqrt(_EPSILON) * last_loss  # Rounding alone may raise the loss a little.
     last_w = None
     for w, errors, _ in _descend(X, y, learning_rate, penalties):
@@ -761,65 +761,87 @@ def _classroom_steps(
             best, _, is_known = next(scout)
             best_errors = _minus(best.predict(table), y)
         intercept, coef = _split_intercept(w, fit_intercept)
-        distance = _norm(_minus(errors, best_errors)) / math.sqrt(len(y))
-        distance += _norm(_minus(coef, best.coef)) * math.sqrt(lambda_reg)
-        height = intercept + _dot(coef, [x.mean for x in xs])
-        fit = _FloatFit(table.names, intercept, coef, xs, height)
+        distance = _rms(_minus(errors, best_errors))
+        distance += _rms(_minus(coef, best.coef)) * math.sqrt(lambda_reg)
+        height = intercept + _dot(coef, list(map(sum, best.means)))
+        fit = _FloatFit(table.names, intercept, coef, best.means, height)
         yield fit, loss, is_known and distance <= tolerance
 
 
-def _tolerance(y: "_Column") -> float:
+def _tolerance(y: "Floats") -> float:
     """Return how near to the best predictions the classroom descent has to come."""
     # A fixed rate stops moving w some way before its last digits, so we ask for two thirds of
     # the digits of y. But slopes show only in how y varies, and of that we need half the digits.
-    variation = y.spread() or min(abs(y.mean), 1)
-    size = abs(y.mean)
-    allowed = min(_EPSILON ** (2 / 3) * (size + variation), math.sqrt(_EPSILON) * variation)
-    return float(allowed - _EPSILON * size)  # A prediction's own rounding may hide that much.
+    size = _rms(y)
+    variation = _spread(y) or min(size, 1)
+    allowed: float = min(_EPSILON ** (2 / 3) * size, math.sqrt(_EPSILON) * variation)
+    return allowed - _EPSILON * size  # A prediction's own rounding may hide that much.
 
 
 def _stable_rate(X: "Rows", penalties: "Floats") -> float:
     """Return a learning rate at which the loss cannot grow."""
     # A rate is stable below 2 / curvature, and no direction curves more than all the axes of w
     # do together. Half of that rate leaves room to round it.
-    size = _norm([_norm(row) for row in X])
-    return 1 / (2 * size * size / len(X) + 2 * sum(penalties))
+    size = _rms(list(map(_rms, X)))
+    return 1 / (2 * len(penalties) * size * size + 2 * sum(penalties))
 
 
 def _default_steps(table: "_Table", y: "Floats", lambda_reg: float, fit_intercept: bool) -> "Steps":
     """Run conjugate gradients on scaled columns, and scale each result back."""
     # The loss is a valley. Columns of mean 0 and size 1 make it as round as scaling can.
-    xs = [_Column(values, fit_intercept) for values in table.columns]
-    sizes = [_size(x, table.digits(j), lambda_reg) for j, x in enumerate(xs)]
-    target = _Column(y, fit_intercept)
-    y_size = target.spread() or 1.0
-    _check_range([y_size / size for size in sizes if size < _INF])
-    X, penalties = _design(
-        list(map(_scaled, xs, sizes)), [lambda_reg / size / size for size in sizes], fit_intercept
-    )
+    xs = [_Scaled(x, d, lambda_reg, fit_intercept) for x, d in zip(table.columns, table.digits())]
+    target = _Scaled(y, None, 0, fit_intercept)
+    if not _in_range([target.size / x.size for x in xs if any(x.values)]):
+        raise ValueError(_OUT_OF_RANGE)
+    penalties = [lambda_reg / x.size / x.size for x in xs]
+    X, penalties = _design([x.values for x in xs], penalties, fit_intercept)
+    rounding = ([4 * _EPSILON] + [x.rounding for x in xs])[-len(penalties) :]
+    means = [x.mean for x in xs]
 
-    # A column that lay far from 0 is left with fewer good digits, and so with more noise.
-    noises = [x.noise(table.digits(j)) / sizes[j] for j, x in enumerate(xs)]
-    rounding = [4 * _EPSILON] if fit_intercept else []
-    for x, size, noise in zip(xs, sizes, noises):
-        distance = abs(x.mean) / size if noise else 0
-        rounding.append(min(_EPSILON * (4 + distance), math.sqrt(_EPSILON)))
-
-    steps = _conjugate_gradients(X, _scaled(target, y_size), penalties)
-    for w, errors, gradient, direction, curvature in steps:
+    for w, errors, gradient, direction, curvature in _conjugate_gradients(
+        X, target.values, penalties
+    ):
         # We have arrived if rounding alone could explain the gradient, or the loss.
         loss = _loss(errors, w, penalties)
         doubt = _dot(rounding, list(map(abs, gradient))) * math.sqrt(loss)
-        converged = _norm(gradient) ** 2 <= doubt or loss <= _EPSILON**2
+        converged = _dot(gradient, gradient) <= doubt or loss <= _EPSILON**2
 
         scaled_intercept, scaled_coef = _split_intercept(w, fit_intercept)
-        coef = [b * (y_size / size) for b, size in zip(scaled_coef, sizes)]
-        height = target.mean + scaled_intercept * y_size
-        intercept = height - _dot(coef, [x.mean for x in xs])
-        yield _FloatFit(table.names, intercept, coef, xs, height), loss * y_size * y_size, converged
+        coef = [b * (target.size / x.size) if b else 0.0 for b, x in zip(scaled_coef, xs)]
+        height = sum(target.mean) + scaled_intercept * target.size
+        intercept = height - _dot(coef, list(map(sum, means)))
+        fit = _FloatFit(table.names, intercept, coef, means, height)
+        yield fit, loss * target.size * target.size, converged
 
         if not lambda_reg:
-            _check_direction(table, noises, direction[-len(xs) :], curvature)
+            _check_direction(table, [x.noise for x in xs], direction[-len(xs) :], curvature)
+
+
+class _Scaled:
+    """A column less its `mean`, over its `size`; and the `noise` and `rounding` that it then has.
+
+    For y, which the rule for dependence does not concern, `digits` is None.
+    """
+
+    def __init__(self, values: "Floats", digits: "Any", penalty: float, is_centred: bool) -> None:
+        deviations, mean = _centred(values) if is_centred else (values, (0.0, 0.0))
+        self.mean = mean
+        spread = _rms(deviations)
+        if not spread < _INF:
+            raise ValueError(_OUT_OF_RANGE)
+
+        # Floats that differ only by their noise are constant. Ints that differ are not.
+        noise = _noise_size(values, digits) if digits else 0.0
+        if spread <= noise and not penalty and int not in map(type, values):
+            deviations, noise = [0.0] * len(values), 0.0
+
+        self.size = _hypot(spread, math.sqrt(penalty)) or 1.0
+        self.values = [deviation / self.size for deviation in deviations]
+        self.noise = noise / self.size
+
+        # A column that lay far from 0 is left with fewer good digits.
+        distance = abs(sum(self.mean)) / self.size if noise else 0
+        self.rounding = min(_EPSILON * (4 + distance), math.sqrt(_EPSILON))
 
 
 def _conjugate_gradients(X: "Rows", y: "Floats", penalties: "Floats") -> "Iterator[Any]":
@@ -869,18 +891,6 @@ def _design(columns: "Rows", penalties: "Floats", fit_intercept: bool) -> "tuple
         columns = [[1.0] * len(columns[0])] + columns
         penalties = [0.0] + penalties
     return list(zip(*columns)), penalties
-
-
-def _size(x: "_Column", digits: int, penalty: float) -> float:
-    """Return sqrt(variance + penalty). In place of 0 it is infinite, which scales x to zeros."""
-    # Floats that differ only by their rounding are constant. Ints that differ are not.
-    is_flat = x.is_constant(digits) and int not in map(type, x.values)
-    return _norm([0.0 if is_flat else x.spread(), math.sqrt(penalty)]) or _INF
-
-
-def _scaled(column: "_Column", size: float) -> "Floats":
-    """Return (values - mean) / size."""
-    return [(value - column.offset) / size for value in column.shifted]
 
 
 # ======================================================================================
@@ -975,11 +985,25 @@ _EPSILON = math.ldexp(1, 1 - _DIGITS)  # the gap from 1 to the next float
 _WHOLE = math.ldexp(1, _DIGITS)  # From here up, floats skip whole numbers.
 _DECIMALS = int(math.log(_EPSILON) / math.log(0.1))  # the decimal digits that are sure: 15 or 6
 
-# No digit of any float is worth less than 2^_LOWEST_PLACE.
-_LOWEST_PLACE = -_DIGITS
-while math.ldexp(1, _LOWEST_PLACE - 1):
+# No digit of any float is worth less than 2^_LOWEST_PLACE: the last digit of the smallest float
+# that has them all. On a Pico there is no smaller one.
+_LOWEST_PLACE = 0
+while math.ldexp(1 + _EPSILON, _LOWEST_PLACE - 1) > math.ldexp(1, _LOWEST_PLACE - 1):
     _LOWEST_PLACE -= 1
+_LOWEST_PLACE -= _DIGITS - 1
 _TINY = math.ldexp(1, _LOWEST_PLACE + 2 * _DIGITS)  # Below this, underflow may cost digits.
+
+
+# Rows become integers so many at a time. Nothing here can ask how much memory there is, but the
+# Pythons that run on boards are those without this method.
+_CHUNK = 500 if hasattr(int, "as_integer_ratio") else 16
+
+
+_GROUP = 100 if _DIGITS == 53 else 8  # so many floats add up with little loss
+
+# MicroPython divides long integers by way of floats, and some versions pad 22-bit floats.
+_CAN_DIVIDE = (1 << 1100) / (1 << 1099) == 2
+_CAN_FLOOR = math.floor(math.ldexp(_WHOLE - 1, 8)) == (2**_DIGITS - 1) << 8
 
 
 def _sum_in_groups(values: "Vector") -> "Any":
@@ -991,18 +1015,22 @@ def _sum_in_groups(values: "Vector") -> "Any":
 
 def _count_bits(n: int) -> int:
     """Return the number of binary digits in n."""
-    n, length = abs(n), 0
-    for step in (256, 16, 1):
-        while n >> (step - 1):
-            n, length = n >> step, length + step
-    return length
+    n = abs(n)
+    dropped = 0
+    for step in 600, 120:  # Drop digits until a board's float can hold the rest.
+        while n >> step:
+            n >>= step
+            dropped += step
+    _, length = math.frexp(n)
+    if n and not n >> (length - 1):  # As a float, it was rounded up to a power of two.
+        length -= 1
+    return dropped + length
 
 
 if sum([1.0, _EPSILON / 4, -1.0]) == 0:  # From Python 3.12, sum keeps the small term.
     _sum = _sum_in_groups
 _dot = getattr(math, "sumprod", _dot)  # the same, quicker and more exact, from Python 3.12
 _bit_length: "Callable[[int], int]" = getattr(int, "bit_length", _count_bits)
-_CHUNK, _GROUP = (500, 100) if hasattr(int, "bit_length") else (16, 8)
 
 
 # ======================================================================================
@@ -1019,12 +1047,9 @@ class SingularMatrixError(ValueError):
 
 
 _NOT_FITTED = "the model is not fitted; call fit, with rows of weight above 0"
-_CHANGED = "a setting has changed since the last fit; call fit again"
 _NEVER_ADDED = "these sums are impossible; forget only rows that were added, with the same weights"
 _DECAYED = "decay has changed the weights, which are no longer 1/variance; use a window instead"
 _OUT_OF_RANGE = "the data are too large or small for floats; rescale them, or use LinearRegression"
-_SINGULAR = "the matrix is singular, or only rounding away from it; drop a dependent row and column"
-_OUT_OF_REACH = "the matrix is singular, or too ill-conditioned for its size; try it in Fractions"
 
 
 class _Table:
@@ -1037,30 +1062,32 @@ class _Table:
         self, data: "Any", name: str = "X", may_be_empty: bool = False, read: "Any" = None
     ) -> None:
         rows = _as_list(data, name)
-        names: Names = list(map(str, data.columns)) if _is_frame(data) else []
         columns = [rows]
+        names: Names = []
         if rows and _is_sequence(rows[0]):
-            columns = _transpose(rows, name)
-            names = names or _row_labels(rows)
+            columns, names = _transpose(rows, name)
         if not (columns and (rows or may_be_empty)):
             raise ValueError("%s has no rows or no columns; pass at least one" % name)
+        if _is_frame(data) and rows:
+            names = list(map(str, data.columns))
 
         self.name = name
         self.n = len(rows)
         self.columns = [_numbers(x, read or _number, name, j) for j, x in enumerate(columns)]
         self.names = self.labels = names or [None] * len(columns)
-        if not names and len(columns) == 1 and getattr(data, "name", None) not in (None, ""):
+        if self.names == [None] and getattr(data, "name", None) not in (None, ""):
             self.labels = [str(data.name)]
         self.data = data
+        self.raw_rows = rows
+        self.raw_columns = columns
         self.others: list[_Table] = []  # those read beside this one
-        self.first_row = rows[:1]
-        self.first_values = [x[:1] for x in columns]
 
-    def digits(self, j: int) -> int:
-        """Return the binary digits that the floats of column j had where they came from."""
-        data = self.data
-        sources = [_frame_columns(data)[j] if _is_frame(data) else data]
-        return min(map(_float_digits, sources + self.first_row + self.first_values[j]))
+    def digits(self) -> "Ints":
+        """Return, for each column, the binary digits that its floats had where they came from."""
+        if _is_frame(self.data):
+            return list(map(_float_digits, _frame_columns(self.data)))
+        most = min(_float_digits(self.data), _float_digits(self.raw_rows[0]))
+        return [min(most, _float_digits(x[0])) for x in self.raw_columns]
 
     def only_column(self) -> "Floats":
         if len(self.columns) > 1:
@@ -1090,7 +1117,7 @@ class _Table:
 
 
 def _is_sequence(value: "Any") -> bool:
-    if isinstance(value, (int, float, str, bytes)):
+    if isinstance(value, (float, int, str, bytes)):
         return False
     try:
         iter(value)
@@ -1120,6 +1147,8 @@ def _plain(value: "Any") -> "Any":
 
 def _float_digits(data: "Any") -> int:
     """Return the binary digits of the floats in an array, a Series or a scalar."""
+    if type(data) in (list, float, int):
+        return _DIGITS
     dtype = getattr(data, "dtype", None)
     size = 4 if "float32" in str(dtype).lower() else getattr(dtype or data, "itemsize", None)
     return min({2: 11, 4: 24}.get(size, _DIGITS), _DIGITS)  # type: ignore[arg-type]
@@ -1148,29 +1177,26 @@ def _as_list(data: "Any", name: str) -> "list[Any]":
         raise ValueError("cannot read %s; convert this %s to lists" % (name, kind.__name__))
 
 
-def _transpose(rows: "list[Any]", name: str) -> "Rows":
-    """Return the columns of these rows, which must all have one length."""
+def _transpose(rows: "list[Any]", name: str) -> "tuple[Rows, Names]":
+    """Return the columns of these rows, and any names that the rows give them."""
+    names: Names = []
     if not set(map(type, rows)) <= {list, tuple}:
+        for labels in filter(None, map(_labels, rows)):
+            names = names or labels
+            _check_features(names, labels)
         rows = [_as_list(row, "%s row %d" % (name, i)) for i, row in enumerate(rows)]
     width = len(rows[0])
     if len(set(map(len, rows))) > 1:
         for i, row in enumerate(rows):
             _check_lengths("%s row %d" % (name, i), len(row), "row 0", width)
-    return [[row[j] for row in rows] for j in range(width)]
+    return [[row[j] for row in rows] for j in range(width)], names
 
 
-def _row_labels(rows: "list[Any]") -> "Names":
-    """Return the names that rows such as Series or records give their values, if any."""
-    names: Names = []
-    if set(map(type, rows)) <= {list, tuple}:
-        return names
-    for row in rows:
-        fields = getattr(getattr(row, "dtype", None), "names", None)
-        labels = list(row.keys() if hasattr(row, "keys") else fields or ())
-        if labels and all(isinstance(label, str) for label in labels):
-            names = names or labels
-            _check_features(names, labels)
-    return list(map(str, names))
+def _labels(row: "Any") -> "Names":
+    """Return the names that a Series or a record gives its values, if they are text."""
+    fields = getattr(getattr(row, "dtype", None), "names", None)
+    labels = list(row.keys() if hasattr(row, "keys") else fields or ())
+    return labels if set(map(type, labels)) == {str} else []
 
 
 def _numbers(values: "list[Any]", read: "Any", name: str, column: int) -> "Floats":
@@ -1214,10 +1240,14 @@ def _number(value: "Any") -> float:
     try:
         if type(value) not in (int, float):
             value = _plain(value)
-        if isinstance(value, (int, bool)):
-            return int(value) if math.isfinite(value) else _NAN
-        if isinstance(value, float) or hasattr(value, "as_integer_ratio"):  # as a Decimal has
-            return float(value) if math.isfinite(value) else _NAN
+            if isinstance(value, (int, bool)):
+                value = int(value)
+            elif isinstance(value, float) or hasattr(value, "as_integer_ratio"):  # as a Decimal has
+                value = float(value)
+            else:
+                return _NAN
+        if math.isfinite(value):
+            return value  # type: ignore[no-any-return]
     except (AttributeError, OverflowError, TypeError, ValueError):
         pass
     return _NAN
@@ -1266,7 +1296,7 @@ def _require(is_valid: bool, name: str, value: "Any", wanted: str) -> None:
 
 def _setting(value: "Any") -> float:
     """Like _number, but a bool is NaN: it was surely meant for another argument."""
-    return _NAN if type(value).__name__.startswith("bool") else _number(value)
+    return _NAN if type(value).__name__ in ("bool", "bool_") else _number(value)
 
 
 def _penalty(value: "Any") -> float:
@@ -1297,57 +1327,16 @@ def _coef_names(features: "Names", n_coef: int = 0) -> "list[str]":
 # ======================================================================================
 # Care with floats
 # ======================================================================================
+#
+# A float cannot hold the mean of timestamps, nor on a board the timestamps themselves. So values
+# that lie close together, far from 0, are counted from one of them. That is exact, and ints stay
+# ints. Their mean is then a pair, (origin, offset), which stands for origin + offset.
 
 
-class _Column:
-    """The values of a feature or of y, for the models that work in floats."""
-
-    # A float cannot hold the mean of timestamps, nor on a board the timestamps themselves. So
-    # values that lie close together, far from 0, are counted from the first of them. That is
-    # exact, and ints stay ints:
-    #
-    #     values = origin + shifted,   mean = origin + offset
-    #
-    # A fit through the origin measures everything from 0, so there the "mean" is 0.
-
-    def __init__(self, values: "Floats", is_centred: bool = True) -> None:
-        first, last = values[0], values[-1]
-        try:
-            is_far = is_centred and abs(last - first) < abs(first) / 64  # 6 digits are shared
-            self.values = values
-            self.origin = first if is_far else 0
-            self.shifted = _count_from(self.origin, values)
-            self.offset: float = _mean(self.shifted) if is_centred else 0.0
-            self.mean = self.origin + self.offset
-        except OverflowError:  # A sum or a difference of ints is beyond the floats.
-            self.mean = _INF
-        if not math.isfinite(self.mean):
-            raise ValueError(_OUT_OF_RANGE)
-
-    def spread(self) -> float:
-        """Return the standard deviation, sqrt(mean((values - mean)^2))."""
-        try:
-            spread = _norm([value - self.offset for value in self.shifted])
-        except OverflowError:
-            spread = _INF
-        if not spread < _INF:
-            raise ValueError(_OUT_OF_RANGE)
-        return spread / math.sqrt(len(self.values))
-
-    def noise(self, digits: int) -> float:
-        """Return the noise that the rule for dependence allows a typical value to have."""
-        n = len(self.values)
-        share = _root(_noise(_rounding(self.values, digits), n), n * _NOISE_UNIT)
-        return share * _norm([self.mean, self.spread()])
-
-    def is_constant(self, digits: int) -> bool:
-        """Could noise explain all that the values vary?"""
-        # As a rule two of them lie so far apart that we need not look at the others.
-        first, last = self.values[0], self.values[-1]
-        most_noise = 2 ** (-0.8 * digits) * abs(first)
-        if abs(last - first) > 4 * math.sqrt(len(self.values)) * most_noise:
-            return False
-        return self.spread() <= self.noise(digits)
+def _origin(values: "Floats") -> float:
+    """Return the first value if the last shares its leading 6 binary digits, or else 0."""
+    first, last = values[0], values[-1]
+    return first if abs(last - first) < abs(first) / 64 else 0
 
 
 def _count_from(origin: float, values: "Floats") -> "Floats":
@@ -1364,31 +1353,67 @@ def _count_from(origin: float, values: "Floats") -> "Floats":
     return [value - origin for value in values]
 
 
-def _check_slope(slope: float, x: _Column, y: _Column) -> None:
+def _centred(values: "Floats") -> "tuple[Floats, tuple[float, float]]":
+    """Return values - mean, and the mean."""
+    origin = _origin(values)
+    try:
+        values = _count_from(origin, values)
+        offset = _mean(values)
+        return [value - offset for value in values], (origin, offset)
+    except OverflowError:  # A difference of ints is beyond the floats.
+        raise ValueError(_OUT_OF_RANGE)
+
+
+def _spread(values: "Floats") -> float:
+    """Return the standard deviation."""
+    deviations, _ = _centred(values)
+    return _rms(deviations)
+
+
+def _rms(values: "Floats") -> float:
+    """Return sqrt(mean(values^2)), even if the squares are beyond the floats."""
+    largest = max(map(abs, values))
+    if largest == 0:
+        return 0.0
+    scaled = [value / largest for value in values]
+    return largest * math.sqrt(_dot(scaled, scaled) / len(values))
+
+
+def _hypot(a: float, b: float) -> float:
+    """Return sqrt(a^2 + b^2), which boards lack."""
+    return _rms([a, b]) * math.sqrt(2)
+
+
+def _check_slope(slope: float, x: "Floats", y: "Floats") -> None:
     """Refuse a slope of _line that an overflow or an underflow may have spoilt."""
     # slope = sxy / sxx. An overflow of either sum leaves it 0, infinite or NaN, and two values
     # of x give a floor for sxx. As a rule that settles it, without another pass over the data.
-    gap = x.shifted[-1] / 2 - x.shifted[0] / 2
+    gap = x[-1] / 2 - x[0] / 2
     if _in_range([slope, gap * gap, slope * gap * gap]):
         return
-    x_spread, y_spread = x.spread(), y.spread()
-    n = len(x.values)
-    _check_range([n * x_spread * x_spread])
+    x_spread, y_spread = _spread(x), _spread(y)
+    sizes = [len(x) * x_spread * x_spread]
     if y_spread:
-        _check_range([n * x_spread * y_spread, slope or y_spread / x_spread])
+        sizes += [len(x) * x_spread * y_spread, slope or y_spread / x_spread]
+    if not _in_range(sizes):
+        raise ValueError(_OUT_OF_RANGE)
+
+
+def _in_range(sizes: "Floats") -> bool:
+    return all(_TINY < abs(size) < _INF for size in sizes)
 
 
 class _FloatFit:
     """A fit in floats. It predicts outwards from the features' means, where it has `height`."""
 
     def __init__(
-        self, names: "Names", intercept: float, coef: "Floats", xs: "list[_Column]", height: float
+        self, names: "Names", intercept: float, coef: "Floats", means: "list[Any]", height: float
     ) -> None:
         _all_finite([intercept] + coef)
         self.names = names
         self.intercept = intercept
         self.coef = coef
-        self.means = [(x.origin, x.offset) for x in xs]
+        self.means = means
         self.height = height
 
     def predict(self, table: _Table) -> "Floats":
@@ -1430,15 +1455,6 @@ class _Record:
         return self.digits
 
 
-def _norm(values: "Floats") -> float:
-    """Return sqrt(sum(values^2)), even if the squares are beyond the floats."""
-    largest = max(map(abs, values))
-    if largest == 0:
-        return 0.0
-    scaled = [value / largest for value in values]
-    return largest * math.sqrt(_dot(scaled, scaled))
-
-
 def _finite(value: float) -> float:
     return _all_finite([value])[0]
 
@@ -1447,15 +1463,6 @@ def _all_finite(values: "Floats") -> "Floats":
     if not all(map(math.isfinite, values)):
         raise ValueError("a result is too large for a float; rescale the data")
     return values
-
-
-def _in_range(sizes: "Floats") -> bool:
-    return all(_TINY < abs(size) < _INF for size in sizes)
-
-
-def _check_range(sizes: "Floats") -> None:
-    if not _in_range(sizes):
-        raise ValueError(_OUT_OF_RANGE)
 
 
 # ======================================================================================
@@ -1468,16 +1475,16 @@ def _check_range(sizes: "Floats") -> None:
 
 def _integers(numbers: "Any") -> "Exact":
     """Return ints and floats as integers over one unit, and that unit."""
-    if all(isinstance(number, int) for number in numbers):
+    if isinstance(numbers[0], int) and all(isinstance(number, int) for number in numbers):
         return numbers, 1
 
     # A float is fraction * 2^exponent, where fraction * 2^_DIGITS is whole. The smallest
     # number has the finest last digit, so that one sets the unit.
     sizes = list(filter(None, map(abs, numbers))) or [_WHOLE]
-    _, exponent = math.frexp(min(min(sizes), _WHOLE / 2))
-    places = _DIGITS - exponent
-    if _DIGITS == 53 and places < 900 and max(sizes) < _WHOLE:
-        unit = math.ldexp(1, places)  # The same as below, but twice as fast where it is exact.
+    _, exponent = math.frexp(min(sizes))
+    places = max(_DIGITS - exponent, 0)
+    if _CAN_FLOOR and max(sizes) < _WHOLE and places + 2 * _DIGITS < -_LOWEST_PLACE:
+        unit = math.ldexp(1, places)  # No product with this rounds or overflows, and it is quick.
         return [math.floor(number * unit) for number in numbers], 1 << places
     return [_shift_up(number, places) for number in numbers], 1 << places
 
@@ -1494,7 +1501,15 @@ def _divide(numerator: int, denominator: int) -> float:
     """Return the float nearest to numerator / denominator, or NaN unless denominator > 0."""
     if denominator <= 0:
         return _NAN
+    try:
+        quotient = numerator / denominator if _CAN_DIVIDE else _long_divide(numerator, denominator)
+    except OverflowError:
+        return _INF if numerator > 0 else -_INF
+    return quotient or 0.0  # and not -0.0
 
+
+def _long_divide(numerator: int, denominator: int) -> float:
+    """Do what / does on a desktop."""
     # Shift so that the quotient has as many binary digits as a float has at that size.
     place = max(_bit_length(numerator) - _bit_length(denominator) - _DIGITS, _LOWEST_PLACE)
     dividend = abs(numerator) << max(-place, 0)
@@ -1505,7 +1520,7 @@ def _divide(numerator: int, denominator: int) -> float:
     digits, remainder = divmod(dividend, divisor)
     if 2 * remainder > divisor or (2 * remainder == divisor and digits % 2):  # Ties go to even.
         digits += 1
-    return _ldexp(-digits if numerator < 0 else digits, place)
+    return math.ldexp(-digits if numerator < 0 else digits, place)
 
 
 def _floats(values: "Ints", unit: int) -> "Floats":
@@ -1517,15 +1532,10 @@ def _root(numerator: int, denominator: int) -> float:
     """Return sqrt(numerator / denominator), even if the quotient is beyond the floats."""
     half = (_bit_length(numerator) - _bit_length(denominator)) // 2
     near_one = _divide(numerator << max(-2 * half, 0), denominator << max(2 * half, 0))
-    return _ldexp(math.sqrt(near_one), half)
-
-
-def _ldexp(fraction: float, exponent: int) -> float:
-    """Return fraction * 2^exponent: infinite if that overflows, and never -0.0."""
     try:
-        return math.ldexp(fraction, exponent) or 0.0
+        return math.ldexp(math.sqrt(near_one), half)
     except OverflowError:
-        return fraction * _INF
+        return _INF
 
 
 def _longest(rows: "Rows") -> int:
@@ -1542,10 +1552,6 @@ def _exact_errors(y_true: "Any", y_pred: "Any", sample_weight: "Any") -> "tuple[
         raise ValueError("sample_weight is all 0; give some row a weight")
     y, predictions = both[: table.n], both[table.n :]
     return y, _minus(y, predictions), weights, unit
-
-
-def _sum_of_squares(values: "Ints", weights: "Ints") -> "Any":
-    return _dot(weights, [value * value for value in values])
 
 
 # ======================================================================================
@@ -1576,11 +1582,24 @@ class _ExactSums:
         self.degree = degree
         self.counts = counts
         self.n, self.n_weighted = counts[:2]
-        self.products, self.unit = _lowest_terms(products, unit)
+        self.products = products
+        self.unit = unit
         self.places = places
+        self.is_decayed = places < _INF
 
-    def is_decayed(self) -> bool:
-        return bool(self.places < _INF)
+    def reduced(self) -> "Self":
+        """Cancel the twos that all the products share with their unit, and return the sums."""
+        # The same rows then give the same integers whatever their history, and a tiny value
+        # that has been forgotten costs nothing.
+        bits = self.unit
+        for row in self.products:
+            for value in row:
+                bits |= value
+        if bits % 2 == 0:
+            twos = _bit_length(bits & -bits) - 1  # the place of the lowest 1
+            self.products = [[value >> twos for value in row] for row in self.products]
+            self.unit >>= twos
+        return self
 
     def square(self) -> "Rows":
         """Return the products for every i and j."""
@@ -1590,7 +1609,6 @@ class _ExactSums:
     def plus(self, other: "_ExactSums", sign: int = 1) -> "_ExactSums":
         """Return the sums with the rows of `other` added, or with a sign of -1 taken out."""
         _check_features(self.names, other.names)
-        self.check_degree(other.degree)
         names = other.names if self.names[0] is None else self.names
         counts = _combine(1, self.counts, sign, other.counts)
         unit = max(self.unit, other.unit)
@@ -1601,7 +1619,7 @@ class _ExactSums:
 
     def minus(self, other: "_ExactSums") -> "_ExactSums":
         """Return the sums with the rows of `other` taken out, if they can have been in."""
-        if self.is_decayed():
+        if self.is_decayed:
             raise ValueError(_DECAYED)
         remaining = self.plus(other, -1)
 
@@ -1611,9 +1629,6 @@ class _ExactSums:
         if not remaining.are_possible():
             raise ValueError(_NEVER_ADDED)
         return remaining
-
-    def check_degree(self, degree: int) -> None:
-        _require(degree == self.degree, "degree", degree, "as in the last fit, or call fit again")
 
     def are_possible(self) -> bool:
         """Could real rows have these sums? This catches only the plain cases."""
@@ -1637,29 +1652,21 @@ def _combine(a: float, u: "Vector", b: float, v: "Vector") -> "Vector":
     return [a * ui + b * vi for ui, vi in zip(u, v)]
 
 
-def _minus(u: "Vector", v: "Vector") -> "Vector":
+def _times(u: "Vector", v: "Vector") -> "Vector":
+    """Return the products of two vectors' entries."""
+    return [ui * vi for ui, vi in zip(u, v)]
+
+
+def _minus(u: "Any", v: "Vector") -> "Vector":
     return _combine(1, u, -1, v)
-
-
-def _lowest_terms(rows: "Rows", unit: int) -> "tuple[Rows, int]":
-    """Cancel the twos that all the integers share with their unit."""
-    # The same observations then give the same integers whatever their history, and a tiny
-    # value that has been forgotten costs nothing.
-    bits = unit
-    for row in rows:
-        for value in row:
-            bits |= value
-    lowest_bit = bits & -bits
-    twos = _bit_length(lowest_bit) - 1
-    return [[value >> twos for value in row] for row in rows], unit >> twos
 
 
 def _sum_rows(table: _Table, y: "Floats", weights: "Floats", degree: int) -> "Any":
     """Return the _ExactSums of these rows, or None if there are none."""
     features = [table.only_column()] if degree else table.columns
     _check_width(len(features))
-    digits = [table.digits(j) for j in range(len(features))]
 
+    digits = table.digits() if table.n else []
     total = None
     for chunk in _chunks(features + [y, weights]):
         *xs, y, weights = chunk
@@ -1692,6 +1699,13 @@ def _exact_columns(features: "Rows", degree: int) -> "list[Exact]":
     return [([1] * len(features[0]), 1)] + columns
 
 
+def _over_one_unit(columns: "list[Exact]") -> "tuple[Any, Ints, int]":
+    """Return the columns' integers, a factor for each that brings it to one unit, and that unit."""
+    integers, units = zip(*columns)
+    unit = max(units)
+    return integers, [unit // column_unit for column_unit in units], unit
+
+
 def _products(columns: "list[Exact]", row_weights: "Floats") -> "tuple[Rows, int]":
     """Return the products of _ExactSums, and their unit."""
     # One multiplication can do the work of many: 3 * 2_005_007 = 6_015_021 holds 3 * 2, 3 * 5
@@ -1699,17 +1713,16 @@ def _products(columns: "list[Exact]", row_weights: "Floats") -> "tuple[Rows, int
     # are wide enough for any of the sums, and one _dot gives a whole row of products.
     weights, weight_unit = _integers(row_weights)
     is_weighted = weights.count(1) < len(weights)
-    slot = 2 * _longest([values for values, _ in columns]) + _bit_length(sum(weights)) + 1
+    integers, factors, unit = _over_one_unit(columns)
+    slot = 2 * _longest(integers) + _bit_length(sum(weights)) + 1
     half, mask = 1 << (slot - 1), (1 << slot) - 1
-    unit = max([column_unit for _, column_unit in columns])
-    factors = [unit // column_unit for _, column_unit in columns]
 
     products = []
     packed = [0] * len(weights)
-    for i, (values, _) in enumerate(columns):
+    for i, values in enumerate(integers):
         packed = [(earlier << slot) + value for earlier, value in zip(packed, values)]
         if is_weighted:
-            values = [value * weight for value, weight in zip(values, weights)]
+            values = _times(values, weights)
         packed_sums = _dot(values, packed)
         row = [0] * (i + 1)
         for j in range(i, -1, -1):
@@ -1742,6 +1755,8 @@ def _exact_equation(sums: _ExactSums, lambda_reg: float, fit_intercept: bool) ->
 class _ExactFit:
     """The solved normal equation. Before it is rounded, w is integers over `unit`."""
 
+    residuals: "Any" = None  # Inference keeps its _Residuals here, for the next interval.
+
     def __init__(
         self, sums: _ExactSums, lambda_reg: float, fit_intercept: bool, solution: "Any"
     ) -> None:
@@ -1762,24 +1777,26 @@ class _ExactFit:
             inflation.append(_divide(variation * rows[j][j], n * self.inverse.unit))
         return inflation
 
-    def exact_rows(self, table: _Table) -> "Iterator[Any]":
-        """Yield each row of X for these features, as integers and their unit."""
+    def exact_chunks(self, table: _Table) -> "Iterator[Any]":
+        """Yield X for these features, a few rows at a time: (rows, factors, unit).
+
+        Entry j of a row stands for row[j] * factors[j] / unit.
+        """
         _check_features(self.names, table.labels)
         for chunk in _chunks(table.columns):
-            columns = _exact_columns(chunk, self.sums.degree)[-len(self.w) :]
-            unit = max([column_unit for _, column_unit in columns])
-            scaled = []
-            for values, column_unit in columns:
-                factor = unit // column_unit
-                scaled.append([value * factor for value in values])
-            for row in zip(*scaled):
-                yield row, unit
+            columns, factors, unit = _over_one_unit(
+                _exact_columns(chunk, self.sums.degree)[-len(self.w) :]
+            )
+            yield zip(*columns), factors, unit
 
     def predict(self, table: _Table) -> "Floats":
         # X w, from the unrounded w: far from x = 0 the terms are huge and nearly cancel.
         predictions = _Record()
-        for x, unit in self.exact_rows(table):
-            predictions.append(_divide(_dot(x, self.w), unit * self.unit))
+        for rows, factors, unit in self.exact_chunks(table):
+            w = _times(self.w, factors)
+            unit *= self.unit
+            for row in rows:
+                predictions.append(_divide(_dot(row, w), unit))
         return _all_finite(predictions.floats())
 
 
@@ -1838,7 +1855,10 @@ def _invert(A: "Rows", row_sizes: "Ints", column_sizes: "Ints") -> "_Inverse":
     n = len(A)
     size = max(row_sizes) + max(column_sizes)
     margin = n + 8
-    places = margin + 3 * _GOOD_PLACES
+
+    # The inverse takes n^3 steps and a round of long division n^2. So a small matrix can afford
+    # the further places that save it most of those rounds.
+    places = margin + 2 * _GOOD_PLACES + (2 * size - _LOWEST_PLACE) // n
     while True:
         scaled = [
             [_Wide((value << places) >> (r + c), places) for value, c in zip(row, column_sizes)]
@@ -1917,22 +1937,31 @@ class _Inverse:
 
 def _solve_accurately(A: "Rows", B: "Rows") -> "Any":
     """Return the rows of x with A x = B: exact if there is a Fraction, or else rounded once."""
+    problem = "or only rounding away from it; drop a dependent row and column"
     kinds = {type(value) for row in A + B for value in row} - {int, bool, float}
-    if kinds:
+    try:
+        if not kinds:
+            return _solve_in_integers(A, B)
         Fraction = kinds.pop()
         A = [list(map(Fraction, row)) for row in A]
         B = [list(map(Fraction, row)) for row in B]
         return _gauss_jordan(A, B)
+    except ZeroDivisionError:
+        pass
+    except _NoInverse as failure:
+        _, is_certain = failure.args
+        if not is_certain:
+            problem = "or too ill-conditioned for its size; try it in Fractions"
+    raise SingularMatrixError("the matrix is singular, " + problem)
 
+
+def _solve_in_integers(A: "Rows", B: "Rows") -> "Any":
     # An equation stays true when it is scaled, so each can become integers.
     n = len(A)
     equations = [_integers(left + right)[0] for left, right in zip(A, B)]
     left = [row[:n] for row in equations]
     row_sizes = [_longest([row]) for row in left]
-    column_sizes = [
-        max([_bit_length(value) - size for value, size in zip(column, row_sizes)])
-        for column in zip(*left)
-    ]
+    column_sizes = [max(_minus(map(_bit_length, column), row_sizes)) for column in zip(*left)]
     inverse = _invert(left, row_sizes, column_sizes)
 
     # Moving A[i][j] by a share e of itself moves the determinant by e * A[i][j] * inverse[j][i]
@@ -1986,6 +2015,22 @@ def _noise(rounding: int, n: int) -> int:
     return rounding << (2 * (digits - 1) // 5)  # Each digit of t is two of t^2.
 
 
+def _noise_size(values: "Floats", digits: int) -> float:
+    """Return the noise that a typical one of these values may have."""
+    n = len(values)
+    return _root(_noise(_rounding(values, digits), n), n * _NOISE_UNIT) * _rms(values)
+
+
+def _is_constant(values: "Floats", digits: int) -> bool:
+    """Apply the rule to one column and the ones: could noise explain all that it varies?"""
+    # As a rule two values lie so far apart that we need not look at the others.
+    first, last = values[0], values[-1]
+    most_noise = 2 ** (-0.8 * digits) * abs(first)
+    if abs(last - first) > 4 * math.sqrt(len(values)) * most_noise:
+        return False
+    return _spread(values) <= _noise_size(values, digits)
+
+
 def _inflation(inverse: _Inverse) -> "Ints":
     """Return each column's inflation, over inverse.unit. A column of zeros has a huge one."""
     return [row[j] * (inverse.A[j][j] or 1) for j, row in enumerate(inverse.rows)]
@@ -2003,7 +2048,7 @@ def _check_independent(sums: _ExactSums, inverse: _Inverse) -> None:
         powers = list(range(sums.degree + 1))[-len(inflation) :]
         total = 0
         for j, row, inverse_row in zip(powers, inverse.A, inverse.rows):
-            total += noises[0] * j * _dot(powers, [a * b for a, b in zip(row, inverse_row)])
+            total += noises[0] * j * _dot(powers, _times(row, inverse_row))
     else:
         total = _dot(([0] + noises)[-len(inflation) :], inflation)
     if total > sums.n * _NOISE_UNIT * inverse.unit:
@@ -2063,7 +2108,7 @@ def _refusal(cause: str, names: "list[str]", inflation: "Floats") -> ValueError:
 
 def _save(model: "Any") -> "dict[str, Any]":
     """Return the model's settings and sums."""
-    sums = model._held()
+    sums = model._sums or model._held()  # The rows can be saved even if `degree` has changed.
     lambda_reg, fit_intercept, _ = model._checked()
     (numerator,), denominator = _integers([lambda_reg])
     save = {
@@ -2076,7 +2121,7 @@ def _save(model: "Any") -> "dict[str, Any]":
         "sums": [list(map(hex, row)) for row in sums.products],
         "unit": hex(sums.unit),
     }
-    if sums.is_decayed():
+    if sums.is_decayed:
         save.update(format=2, places=sums.places)
     return save
 
@@ -2116,7 +2161,7 @@ def _load_sums(save: "Any", degree: int) -> _ExactSums:
     sums = _ExactSums(names, degree, counts, products, unit, places)
     is_power_of_two = unit > 0 and unit & (unit - 1) == 0
     are_counts = min(counts) >= 0 and sums.n < 2**64 and max(counts) <= sums.n * _COARSEST
-    if sums.is_decayed():  # Rounded sums need not be quite possible, but no square is negative.
+    if sums.is_decayed:  # Rounded sums need not be quite possible, but no square is negative.
         are_sums = sums.n > 0 and min([row[-1] for row in products]) >= 0
     else:
         are_sums = sums.are_possible()
@@ -2284,7 +2329,7 @@ class _Residuals:
     def __init__(self, fit: _ExactFit) -> None:
         if fit.lambda_reg:
             raise ValueError("a penalty biases the fit, so errors would mislead; set lambda_reg=0")
-        if fit.sums.is_decayed():
+        if fit.sums.is_decayed:
             raise ValueError(_DECAYED)
         self.fit = fit
         self.df = fit.sums.n - len(fit.w)
@@ -2340,20 +2385,27 @@ def _intervals(
 ) -> "list[tuple[float, float]]":
     """Return the intervals of predict_interval."""
     table = _Table(X if _is_sequence(X) else [X])
-    noise = _Residuals(fit)
+    noise = fit.residuals = fit.residuals or _Residuals(fit)
     reach = _t_quantile(level, noise.df)
     _require(kind in ("prediction", "confidence"), "kind", kind, "prediction or confidence")
     if kind == "prediction" and fit.sums.n_weighted and sample_weight is None:
         raise ValueError("the fit is weighted, so pass the new rows' sample_weight too")
 
     intervals = []
-    for (x, unit), weight in zip(fit.exact_rows(table), table.weights(sample_weight)):
+    for (x, unit), weight in zip(_exact_rows(fit, table), table.weights(sample_weight)):
         middle = _finite(_divide(_dot(x, fit.w), unit * fit.unit))
         error = noise.std_error(_quadratic(fit.inverse.rows, x), unit)
         if kind == "prediction":  # A new y brings its own variance, sigma^2 / weight.
-            error = _norm([error, noise.sigma / math.sqrt(weight)]) if weight else _INF
+            error = _hypot(error, noise.sigma / math.sqrt(weight)) if weight else _INF
         intervals.append((middle - reach * error, middle + reach * error))
     return intervals
+
+
+def _exact_rows(fit: _ExactFit, table: _Table) -> "Iterator[Any]":
+    """Yield each row of X for these features, as integers and their unit."""
+    for rows, factors, unit in fit.exact_chunks(table):
+        for row in rows:
+            yield _times(row, factors), unit
 
 
 def _given_names(fit: _ExactFit, names: "Any") -> "list[str]":
@@ -2375,7 +2427,7 @@ def _ratio(a: float, b: float) -> float:
 
 
 def _tail(t: float, k: int, df: int) -> float:
-    # Return the chance that F(k, df) exceeds t^2. With k = 1 that is Student's two tails.
+    """Return the chance that F(k, df) exceeds t^2. With k = 1 that is Student's two tails."""
     if math.isnan(t):
         return _NAN
     if t == 0:
@@ -2409,37 +2461,65 @@ def _tail(t: float, k: int, df: int) -> float:
 
 
 def _beta_fraction(a: float, b: float, odds: float) -> float:
-    # Return I(x; a, b) / front, by Gauss's continued fraction in odds = x / (1 - x).
-    #
+    """Return I(x; a, b) / front, by Gauss's continued fraction in odds = x / (1 - x)."""
     # The better-known fraction in x itself loses a digit for each digit of df.
-    fraction = 1.0
-    for m in range(3 * _DIGITS, -1, -1):  # from the innermost level outwards
+    #
+    # fraction = 1 + d1 / (1 + d2 / (1 + ...)). Lentz's method takes in one d after another, each
+    # by a factor upper / lower, and so can stop when they no longer matter.
+    fraction, upper, lower = 1.0, 1.0, _INF
+    for m in range(3 * _DIGITS):
         c = a + 2 * m
-        fraction = 1 + odds * (m + 1) * (a + b + m) / ((c + 1) * (c + 2) * fraction)
-        fraction = 1 + odds * (m + 1 - b) * (a + m) / (c * (c + 1) * fraction)
+        odd = (m + 1 - b) * (a + m) / (c * (c + 1))
+        even = (m + 1) * (a + b + m) / ((c + 1) * (c + 2))
+        for d in odds * odd, odds * even:
+            upper = 1 + d / upper
+            lower = 1 + d / lower
+            fraction *= upper / lower
+        if abs(upper / lower - 1) <= _EPSILON:
+            break
     return (1 + odds) / (a * fraction)
 
 
 def _stirling_error(z: float) -> float:
-    # Return log(Gamma(z)) - log(sqrt(2 pi / z) * (z / e)^z).
+    """Return log(Gamma(z)) - log(sqrt(2 pi / z) * (z / e)^z)."""
     error = 0.0
-    while z < 16:  # Gamma(z + 1) = z * Gamma(z) takes z up to where the series holds.
+    while z < _DECIMALS:  # Gamma(z + 1) = z * Gamma(z) takes z up to where the series holds.
         error += (z + 0.5) * _log1p(1 / z) - 1
         z += 1
     return error + 1 / (12 * z) - 1 / (360 * z**3) + z**-5 / 1260
 
 
+_quantiles: "dict[tuple[float, int], float]" = {}  # the last few, since each is slow on a board
+
+
 def _t_quantile(level: float, df: int) -> float:
-    # Return the t whose two tails hold 1 - level, by bisection of its logarithm.
-    p = 1 - _number(level)
-    _require(0 < _number(level) < 1, "level", level, "between 0 and 1")
-    if df == 0:
-        return _NAN
-    low, high = _EPSILON / 4, 4 / _EPSILON
-    for _ in range(_DIGITS + 7):
-        t = math.sqrt(low * high)
-        low, high = (t, high) if _tail(t, 1, df) > p else (low, t)
+    """Return how many standard errors an interval of this level reaches to each side."""
+    _require(0 < _setting(level) < 1, "level", level, "between 0 and 1")
+    key = 1 - _number(level), df
+    t = _quantiles.get(key)
+    if t is None:
+        if len(_quantiles) >= 4:
+            _quantiles.clear()
+        t = _quantiles[key] = _invert_tail(*key) if df else _NAN
     return t
+
+
+def _invert_tail(p: float, df: int) -> float:
+    """Return the t whose two tails hold p, by the secant method."""
+    # Against log(t), log(tail) is nearly straight, and bends one way only. So from a t that is
+    # too large, as this bound is, each secant comes closer from that side.
+    z_squared = max(-2 * math.log(p), _EPSILON)
+    log_t = (math.log(z_squared) + z_squared / df) / 2
+    step = 0.1
+    miss = math.log(p / _tail(math.exp(log_t + step), 1, df))
+    while step > _EPSILON ** (2 / 3):  # The error left is far smaller than the last step.
+        last_miss = miss
+        miss = math.log(p / _tail(math.exp(log_t), 1, df))
+        if not miss < last_miss:  # Only rounding is left.
+            break
+        step *= miss / (last_miss - miss)
+        log_t -= step
+    return math.exp(log_t)
 
 
 def _log1p(x: float) -> float:
@@ -2486,7 +2566,7 @@ class _Diagnostics:
         table = _Table(X)
         y, weights = table.beside(y), table.weights(sample_weight)
         _check_features(fit.names, table.labels)
-        held, given = fit.sums, _sum_rows(table, y, weights, fit.sums.degree)
+        held, given = fit.sums, _sum_rows(table, y, weights, fit.sums.degree).reduced()
         if (given.n, given.products, given.unit) != (held.n, held.products, held.unit):
             raise ValueError("these are not the fitted rows; pass them all, with the same weights")
 
@@ -2500,7 +2580,7 @@ class _Diagnostics:
         # sum((a weighted residual - the one before)^2) / rss
         weighted = [e * math.sqrt(weight) for e, weight in zip(self.residuals, weights) if weight]
         changes = _minus(weighted, weighted[:1] + weighted[:-1])
-        self.durbin_watson = _ratio(_norm(changes), _norm(weighted)) ** 2
+        self.durbin_watson = _ratio(_rms(changes), _rms(weighted)) ** 2
 
     def __repr__(self) -> str:
         sizes = [0 if math.isnan(t) else abs(t) for t in self.studentized_residuals]
@@ -2523,7 +2603,7 @@ def _influence(
     inverse = [column for column, _, _ in solutions]
     _, inverse_unit, _ = solutions[0]
 
-    for (x, x_unit), row_y, row_weight in zip(fit.exact_rows(table), y, weights):
+    for (x, x_unit), row_y, row_weight in zip(_exact_rows(fit, table), y, weights):
         (observed, weight), unit = _integers([row_y, row_weight])
         residual = observed * x_unit * fit.unit - _dot(x, fit.w) * unit
         residual_unit = unit * x_unit * fit.unit

@@ -2052,7 +2052,7 @@ def test_part_1_is_short_and_runs_alone():
 def test_part_1_runs_in_fractions():
     book = load(PART_1)
     x, y = [[Fraction(v) for v in values] for values in LINE]
-    assert book._line(x, y) == (Fraction(11, 5), Fraction(3, 5))
+    assert book._line(x, y) == (Fraction(11, 5), Fraction(3, 5), (3, 4))
     X = book._Matrix([[Fraction(1), v] for v in x])
     assert book._normal_equation(X.T @ X, X.T @ y, 5, [0, 2]) == [Fraction("3.1"), Fraction("0.3")]
     steps = book._descend(X.rows, y, Fraction("0.01"), [0, 0])
