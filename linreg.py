@@ -397,11 +397,11 @@ class LinearRegression(_Model):
 
     def fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
         """Fit these rows alone. A weight multiplies its row's squared residual."""
-        lambda_reg, fit_intercept, degree = self._checked()
+        lambda_reg, _, degree = self._checked()
         table = _Table(X)
         sums = _sum_rows(table, table.beside(y), table.weights(sample_weight), degree)
         fit = self._solve(sums.reduced())
-        if not (lambda_reg or degree):
+        if len(table.columns) > 1 and not lambda_reg:
             _check_spreadsheet(table, fit.variance_inflation())
         self._sums = fit.sums
         self._keep(fit)
@@ -470,12 +470,12 @@ class LinearRegression(_Model):
 
     def _solve(self, sums: "_ExactSums") -> "_ExactFit":
         lambda_reg, fit_intercept, _ = self._checked()
-        XtX, Xty, n, penalties = _exact_equation(sums, lambda_reg, fit_intercept)
+        XtX, Xty, n, penalties = sums.equation(lambda_reg, fit_intercept)
         try:
             solution = _normal_equation(XtX, Xty, n, penalties)
         except _NoInverse as failure:
             raise _dependence_error(sums, *failure.args)
-        if sums.is_decayed:
+        if sums.decay_places:
             _check_not_faded(sums, lambda_reg, *solution)
         if not lambda_reg:
             _check_independent(sums, solution[-1])
@@ -760,7 +760,7 @@ def _classroom_steps(
         if not is_known:
             best, _, is_known = next(scout)
             best_errors = _minus(best.predict(table), y)
-        intercept, coef = _split_intercept(w, fit_intercept)
+        intercept, coef = _split_intercept(list(map(float, w)), fit_intercept)
         distance = _rms(_minus(errors, best_errors))
         distance += _rms(_minus(coef, best.coef)) * math.sqrt(lambda_reg)
         height = intercept + _dot(coef, list(map(sum, best.means)))
@@ -798,9 +798,8 @@ def _default_steps(table: "_Table", y: "Floats", lambda_reg: float, fit_intercep
     rounding = ([4 * _EPSILON] + [x.rounding for x in xs])[-len(penalties) :]
     means = [x.mean for x in xs]
 
-    for w, errors, gradient, direction, curvature in _conjugate_gradients(
-        X, target.values, penalties
-    ):
+    steps = _conjugate_gradients(X, target.values, penalties)
+    for w, errors, gradient, direction, curvature in steps:
         # We have arrived if rounding alone could explain the gradient, or the loss.
         loss = _loss(errors, w, penalties)
         doubt = _dot(rounding, list(map(abs, gradient))) * math.sqrt(loss)
@@ -881,7 +880,7 @@ def _check_direction(
     # hardly changes the predictions gives a floor for it, and Part 3's rule applies to that.
     inflation = [2 * d * d / curvature for d in direction]
     if _dot([noise * noise for noise in noises], inflation) > 1:
-        raise _refusal(_DEPENDENT, _coef_names(table.names), inflation)
+        raise _refusal(_coef_names(table.names), inflation)
     _check_spreadsheet(table, inflation)
 
 
@@ -993,7 +992,6 @@ while math.ldexp(1 + _EPSILON, _LOWEST_PLACE - 1) > math.ldexp(1, _LOWEST_PLACE 
 _LOWEST_PLACE -= _DIGITS - 1
 _TINY = math.ldexp(1, _LOWEST_PLACE + 2 * _DIGITS)  # Below this, underflow may cost digits.
 
-
 # Rows become integers so many at a time. Nothing here can ask how much memory there is, but the
 # Pythons that run on boards are those without this method.
 _CHUNK = 500 if hasattr(int, "as_integer_ratio") else 16
@@ -1013,7 +1011,7 @@ def _sum_in_groups(values: "Vector") -> "Any":
     return sum(values)
 
 
-def _count_bits(n: int) -> int:
+def _bit_length(n: int) -> int:
     """Return the number of binary digits in n."""
     n = abs(n)
     dropped = 0
@@ -1030,7 +1028,7 @@ def _count_bits(n: int) -> int:
 if sum([1.0, _EPSILON / 4, -1.0]) == 0:  # From Python 3.12, sum keeps the small term.
     _sum = _sum_in_groups
 _dot = getattr(math, "sumprod", _dot)  # the same, quicker and more exact, from Python 3.12
-_bit_length: "Callable[[int], int]" = getattr(int, "bit_length", _count_bits)
+_bit_length = getattr(int, "bit_length", _bit_length)
 
 
 # ======================================================================================
@@ -1046,9 +1044,9 @@ class SingularMatrixError(ValueError):
     """Too few rows, or dependent columns, leave no single solution."""
 
 
+_PLAIN = int, float  # the types that every number is read into
 _NOT_FITTED = "the model is not fitted; call fit, with rows of weight above 0"
 _NEVER_ADDED = "these sums are impossible; forget only rows that were added, with the same weights"
-_DECAYED = "decay has changed the weights, which are no longer 1/variance; use a window instead"
 _OUT_OF_RANGE = "the data are too large or small for floats; rescale them, or use LinearRegression"
 
 
@@ -1075,19 +1073,18 @@ class _Table:
         self.n = len(rows)
         self.columns = [_numbers(x, read or _number, name, j) for j, x in enumerate(columns)]
         self.names = self.labels = names or [None] * len(columns)
-        if self.names == [None] and getattr(data, "name", None) not in (None, ""):
-            self.labels = [str(data.name)]
-        self.data = data
-        self.raw_rows = rows
-        self.raw_columns = columns
-        self.others: list[_Table] = []  # those read beside this one
+        if self.names == [None]:
+            self.labels = [_series_name(data)]
+        self.raw = data, rows, columns
+        self.inputs = [data]  # and then all that is read beside it
 
     def digits(self) -> "Ints":
         """Return, for each column, the binary digits that its floats had where they came from."""
-        if _is_frame(self.data):
-            return list(map(_float_digits, _frame_columns(self.data)))
-        most = min(_float_digits(self.data), _float_digits(self.raw_rows[0]))
-        return [min(most, _float_digits(x[0])) for x in self.raw_columns]
+        data, rows, columns = self.raw
+        if _is_frame(data):
+            return list(map(_float_digits, _frame_columns(data)))
+        most = min(_float_digits(data), _float_digits(rows[0]))
+        return [min(most, _float_digits(x[0])) for x in columns]
 
     def only_column(self) -> "Floats":
         if len(self.columns) > 1:
@@ -1099,12 +1096,15 @@ class _Table:
 
     def beside(self, data: "Any", name: str = "y") -> "Floats":
         """Return a column that has a number for each row of this table."""
-        other = _Table(data, name, may_be_empty=True)
-        _check_lengths(self.name, self.n, name, other.n)
-        for earlier in [self] + self.others:
-            _check_order(earlier.data, data)
-        self.others.append(other)
-        return other.only_column()
+        values = _as_list(data, name)
+        _check_lengths(self.name, self.n, name, len(values))
+        if values is not data:  # A list has no index.
+            for earlier in self.inputs:
+                _check_order(earlier, data)
+            self.inputs.append(data)
+        if values and _is_sequence(values[0]):
+            return _Table(values, name).only_column()
+        return _numbers(values, _number, name, 0)
 
     def weights(self, data: "Any") -> "Floats":
         if data is None:
@@ -1117,7 +1117,7 @@ class _Table:
 
 
 def _is_sequence(value: "Any") -> bool:
-    if isinstance(value, (float, int, str, bytes)):
+    if type(value) in _PLAIN or isinstance(value, (str, bytes)):
         return False
     try:
         iter(value)
@@ -1129,6 +1129,11 @@ def _is_sequence(value: "Any") -> bool:
 def _is_frame(data: "Any") -> bool:
     """Is it a table of named columns? A Series that has the label "columns" is not."""
     return hasattr(data, "columns") and not hasattr(type(data), "dtype")
+
+
+def _series_name(data: "Any") -> "str | None":
+    name = getattr(data, "name", None)
+    return None if name in (None, "") else str(name)
 
 
 def _frame_columns(frame: "Any") -> "list[Any]":
@@ -1147,7 +1152,7 @@ def _plain(value: "Any") -> "Any":
 
 def _float_digits(data: "Any") -> int:
     """Return the binary digits of the floats in an array, a Series or a scalar."""
-    if type(data) in (list, float, int):
+    if type(data) is list or type(data) in _PLAIN:
         return _DIGITS
     dtype = getattr(data, "dtype", None)
     size = 4 if "float32" in str(dtype).lower() else getattr(dtype or data, "itemsize", None)
@@ -1204,8 +1209,8 @@ def _numbers(values: "list[Any]", read: "Any", name: str, column: int) -> "Float
     # One sum vouches for a whole column of plain numbers: anything else makes it fail, or
     # gives it another type, or leaves it not finite.
     try:
-        total = sum(values) if type(values[0]) in (int, float) else None
-        if type(total) in (int, float) and math.isfinite(total):  # type: ignore[arg-type]
+        total = sum(values) if type(values[0]) in _PLAIN else None
+        if type(total) in _PLAIN and math.isfinite(total):  # type: ignore[arg-type]
             return values
     except Exception:
         pass
@@ -1238,7 +1243,7 @@ def _advice(value: "Any") -> str:
 def _number(value: "Any") -> float:
     """Return the value as an int or a finite float. Else NaN, which fails every comparison."""
     try:
-        if type(value) not in (int, float):
+        if type(value) not in _PLAIN:
             value = _plain(value)
             if isinstance(value, (int, bool)):
                 value = int(value)
@@ -1302,7 +1307,7 @@ def _setting(value: "Any") -> float:
 def _penalty(value: "Any") -> float:
     lambda_reg = _setting(value)
     _require(lambda_reg >= 0, "lambda_reg", value, "a number from 0")
-    return lambda_reg
+    return lambda_reg or 0  # The int is quicker to work with.
 
 
 def _flag(name: str, value: "Any") -> bool:
@@ -1409,10 +1414,9 @@ class _FloatFit:
     def __init__(
         self, names: "Names", intercept: float, coef: "Floats", means: "list[Any]", height: float
     ) -> None:
-        _all_finite([intercept] + coef)
         self.names = names
-        self.intercept = intercept
-        self.coef = coef
+        self.intercept = _finite(intercept)
+        self.coef = list(map(_finite, coef))
         self.means = means
         self.height = height
 
@@ -1425,12 +1429,11 @@ class _FloatFit:
                 predictions = [p + b * (v - offset) for p, v in zip(predictions, shifted)]
         except OverflowError:
             predictions = [_INF]
-        return _all_finite(predictions)
+        return list(map(_finite, predictions))
 
 
 def _split_intercept(w: "Floats", fit_intercept: bool) -> "tuple[float, Floats]":
     """Return the intercept and the coefficients that make up w."""
-    w = [float(wj) for wj in w]
     return (w[0], w[1:]) if fit_intercept else (0.0, w)
 
 
@@ -1456,13 +1459,9 @@ class _Record:
 
 
 def _finite(value: float) -> float:
-    return _all_finite([value])[0]
-
-
-def _all_finite(values: "Floats") -> "Floats":
-    if not all(map(math.isfinite, values)):
+    if not math.isfinite(value):
         raise ValueError("a result is too large for a float; rescale the data")
-    return values
+    return value
 
 
 # ======================================================================================
@@ -1523,11 +1522,6 @@ def _long_divide(numerator: int, denominator: int) -> float:
     return math.ldexp(-digits if numerator < 0 else digits, place)
 
 
-def _floats(values: "Ints", unit: int) -> "Floats":
-    """Return the floats nearest to values / unit."""
-    return _all_finite([_divide(value, unit) for value in values])
-
-
 def _root(numerator: int, denominator: int) -> float:
     """Return sqrt(numerator / denominator), even if the quotient is beyond the floats."""
     half = (_bit_length(numerator) - _bit_length(denominator)) // 2
@@ -1540,7 +1534,7 @@ def _root(numerator: int, denominator: int) -> float:
 
 def _longest(rows: "Rows") -> int:
     """Return the most binary digits that any of these integers has."""
-    return _bit_length(max([max(map(abs, row)) for row in rows]))
+    return _bit_length(max(max(map(max, rows)), -min(map(min, rows))))
 
 
 def _exact_errors(y_true: "Any", y_pred: "Any", sample_weight: "Any") -> "tuple[Any, ...]":
@@ -1567,7 +1561,8 @@ class _ExactSums:
     #     products[i][j] / unit = sum over the rows of (weight * column i * column j)
     #
     # `counts` has the rows of weight above 0, those of them whose weight is not 1, and then
-    # each feature's _rounding. Only decay ever rounds the sums, to so many binary `places`.
+    # each feature's _rounding. Only decay ever rounds the sums, and then `decay_places` says to
+    # how many binary places.
 
     def __init__(
         self,
@@ -1576,7 +1571,7 @@ class _ExactSums:
         counts: "Ints",
         products: "Rows",
         unit: int,
-        places: "Any" = _INF,
+        decay_places: int = 0,
     ) -> None:
         self.names = names
         self.degree = degree
@@ -1584,8 +1579,7 @@ class _ExactSums:
         self.n, self.n_weighted = counts[:2]
         self.products = products
         self.unit = unit
-        self.places = places
-        self.is_decayed = places < _INF
+        self.decay_places = decay_places
 
     def reduced(self) -> "Self":
         """Cancel the twos that all the products share with their unit, and return the sums."""
@@ -1603,8 +1597,12 @@ class _ExactSums:
 
     def square(self) -> "Rows":
         """Return the products for every i and j."""
-        rows = self.products
-        return [row + [below[i] for below in rows[i + 1 :]] for i, row in enumerate(rows)]
+        rows: Rows = []
+        for row in self.products:
+            for earlier, value in zip(rows, row):  # Entry [j][i] is entry [i][j].
+                earlier.append(value)
+            rows.append(list(row))
+        return rows
 
     def plus(self, other: "_ExactSums", sign: int = 1) -> "_ExactSums":
         """Return the sums with the rows of `other` added, or with a sign of -1 taken out."""
@@ -1614,13 +1612,13 @@ class _ExactSums:
         unit = max(self.unit, other.unit)
         a, b = unit // self.unit, sign * unit // other.unit
         products = [_combine(a, u, b, v) for u, v in zip(self.products, other.products)]
-        places = min(self.places, other.places)
+        mine, theirs = self.decay_places, other.decay_places
+        places = min(mine, theirs) if mine and theirs else max(mine, theirs)  # the coarser
         return _ExactSums(names, self.degree, counts, products, unit, places)
 
     def minus(self, other: "_ExactSums") -> "_ExactSums":
         """Return the sums with the rows of `other` taken out, if they can have been in."""
-        if self.is_decayed:
-            raise ValueError(_DECAYED)
+        self.check_not_decayed()
         remaining = self.plus(other, -1)
 
         # The same values may leave in other floats than they came in, and count differently.
@@ -1630,6 +1628,29 @@ class _ExactSums:
             raise ValueError(_NEVER_ADDED)
         return remaining
 
+    def equation(self, lambda_reg: float, fit_intercept: bool) -> "tuple[Any, ...]":
+        """Return the arguments of _normal_equation, in integers."""
+        start = 0 if fit_intercept else 1  # Column 0 is the ones.
+        unknowns = len(self.products) - 1 - start
+        if self.n == 0:
+            raise NotFittedError(_NOT_FITTED)
+        if self.n < unknowns and not lambda_reg:
+            raise SingularMatrixError(
+                "too few rows: %d for %d unknowns; add rows, or set lambda_reg" % (self.n, unknowns)
+            )
+
+        # Both sides are multiplied by the unit of the sums, and by that of lambda_reg.
+        (penalty,), unit = _integers([lambda_reg])
+        rows = [[value * unit for value in row[start:-1]] for row in self.square()[start:]]
+        XtX, Xty = rows[:-1], rows[-1]
+        n = self.products[0][0]  # With weights, n is their sum.
+        penalties = [0] + [penalty] * (len(self.products) - 2)
+        return _ExactMatrix(XtX), Xty, n, penalties[start:]
+
+    def check_not_decayed(self) -> None:
+        if self.decay_places:
+            raise ValueError("after decay the weights are not 1/variance; use a window instead")
+
     def are_possible(self) -> bool:
         """Could real rows have these sums? This catches only the plain cases."""
         rows = self.products
@@ -1638,9 +1659,9 @@ class _ExactSums:
 
         # What the rows of weight 1 leave of the total weight belongs to the others.
         other_weight = rows[0][0] - (self.n - self.n_weighted) * self.unit
-        if not (0 < self.n_weighted <= self.n and other_weight > 0):
-            if self.n_weighted or other_weight or self.n < 0:
-                return False
+        adds_up = other_weight > 0 if self.n_weighted else other_weight == 0
+        if not (0 <= self.n_weighted <= self.n and adds_up):
+            return False
 
         # By Cauchy and Schwarz, sum(a * b)^2 <= sum(a^2) * sum(b^2). One row makes them equal.
         slack = [row[-1] * rows[j][j] - v * v for row in rows for j, v in enumerate(row)]
@@ -1692,7 +1713,7 @@ def _chunks(columns: "Rows") -> "Iterator[Rows]":
 
 def _exact_columns(features: "Rows", degree: int) -> "list[Exact]":
     """Return the columns of X in integers: the ones, then the features or the powers of one."""
-    columns = [_integers(feature) for feature in features]
+    columns = list(map(_integers, features))
     if degree:
         x, unit = columns[0]
         columns = [([value**k for value in x], unit**k) for k in range(1, degree + 1)]
@@ -1733,25 +1754,6 @@ def _products(columns: "list[Exact]", row_weights: "Floats") -> "tuple[Rows, int
     return products, unit * unit * weight_unit
 
 
-def _exact_equation(sums: _ExactSums, lambda_reg: float, fit_intercept: bool) -> "tuple[Any, ...]":
-    """Return the arguments of _normal_equation, in integers."""
-    start = 0 if fit_intercept else 1  # Column 0 is the ones.
-    unknowns = len(sums.products) - 1 - start
-    if sums.n == 0:
-        raise NotFittedError(_NOT_FITTED)
-    if sums.n < unknowns and not lambda_reg:
-        raise SingularMatrixError(
-            "too few rows: %d for %d unknowns; add rows, or set lambda_reg" % (sums.n, unknowns)
-        )
-
-    # Both sides are multiplied by the unit of the sums, and by that of lambda_reg.
-    (penalty,), unit = _integers([lambda_reg])
-    *XtX, Xty = [[value * unit for value in row[start:-1]] for row in sums.square()[start:]]
-    n = sums.products[0][0]  # With weights, n is their sum.
-    penalties = [0] + [penalty] * (len(sums.products) - 2)
-    return _ExactMatrix(XtX), Xty, n, penalties[start:]
-
-
 class _ExactFit:
     """The solved normal equation. Before it is rounded, w is integers over `unit`."""
 
@@ -1765,7 +1767,8 @@ class _ExactFit:
         self.lambda_reg = lambda_reg
         self.fit_intercept = fit_intercept
         self.w, self.unit, self.inverse = solution
-        self.intercept, self.coef = _split_intercept(_floats(self.w, self.unit), fit_intercept)
+        rounded = [_finite(_divide(wj, self.unit)) for wj in self.w]  # the one rounding
+        self.intercept, self.coef = _split_intercept(rounded, fit_intercept)
 
     def variance_inflation(self) -> "Floats":
         """Return each feature's variation, over the part of it that the others do not explain."""
@@ -1784,10 +1787,9 @@ class _ExactFit:
         """
         _check_features(self.names, table.labels)
         for chunk in _chunks(table.columns):
-            columns, factors, unit = _over_one_unit(
-                _exact_columns(chunk, self.sums.degree)[-len(self.w) :]
-            )
-            yield zip(*columns), factors, unit
+            columns = _exact_columns(chunk, self.sums.degree)
+            integers, factors, unit = _over_one_unit(columns if self.fit_intercept else columns[1:])
+            yield zip(*integers), factors, unit
 
     def predict(self, table: _Table) -> "Floats":
         # X w, from the unrounded w: far from x = 0 the terms are huge and nearly cancel.
@@ -1796,8 +1798,8 @@ class _ExactFit:
             w = _times(self.w, factors)
             unit *= self.unit
             for row in rows:
-                predictions.append(_divide(_dot(row, w), unit))
-        return _all_finite(predictions.floats())
+                predictions.append(_finite(_divide(_dot(row, w), unit)))
+        return predictions.floats()
 
 
 # ======================================================================================
@@ -1855,43 +1857,51 @@ def _invert(A: "Rows", row_sizes: "Ints", column_sizes: "Ints") -> "_Inverse":
     n = len(A)
     size = max(row_sizes) + max(column_sizes)
     margin = n + 8
+    affordable = 2**15 // n  # the places that are worth a try, even if all have been lost so far
 
     # The inverse takes n^3 steps and a round of long division n^2. So a small matrix can afford
     # the further places that save it most of those rounds.
-    places = margin + 2 * _GOOD_PLACES + (2 * size - _LOWEST_PLACE) // n
+    places = margin + 2 * _GOOD_PLACES + (size - _LOWEST_PLACE) // n
     while True:
-        scaled = [
-            [_Wide((value << places) >> (r + c), places) for value, c in zip(row, column_sizes)]
-            for row, r in zip(A, row_sizes)
-        ]
-        ones = _diagonal([1 << places] * n)
-        identity = [[_Wide(value, places) for value in row] for row in ones]
-        digits = [[value.digits for value in row] for row in _gauss_jordan(scaled, identity)]
-        lost = max(_longest(digits) - places, 0)
+        rows = _wide_inverse(A, row_sizes, column_sizes, places)
+        lost = max(_longest(rows) - places, 0)
         good = places - 2 * lost - margin
-
-        # Keep the good places, and undo the scaling.
-        kept = max(good, _GOOD_PLACES)
-        rows = [
-            [_round(value, places - kept) << (size - r - c) for value, r in zip(row, row_sizes)]
-            for row, c in zip(digits, column_sizes)
-        ]
-        inverse = _Inverse(A, row_sizes, column_sizes, rows, kept)
-        if good >= _GOOD_PLACES:
-            return inverse
+        is_reliable = good >= _GOOD_PLACES
 
         # A singular matrix loses all its places at any width. By Hadamard's bound, no other
-        # loses more than `most`. And a large one is not worth minutes of further widening.
-        most = sum(row_sizes) + sum(column_sizes) + 4 * n
-        all_lost = lost > places - _GOOD_PLACES // 2
-        if lost > most or (all_lost and places > max(2 * size, 32768 // n)):
-            raise _NoInverse(inverse, lost > most)
+        # loses so many as this. And a large one is not worth minutes of further widening.
+        is_singular = lost > sum(row_sizes) + sum(column_sizes) + 4 * n
+        is_all_lost = lost > places - _GOOD_PLACES // 2
+        is_out_of_reach = is_all_lost and places > max(2 * size, affordable)
+        if is_reliable or is_singular or is_out_of_reach:
+            break
         places = 2 * lost + margin + 2 * _GOOD_PLACES
+
+    # Keep only the good places, and undo the scaling.
+    good = max(good, _GOOD_PLACES)
+    for i, row in enumerate(rows):
+        for j in range(n):
+            row[j] = _round(row[j], places - good) << (size - column_sizes[i] - row_sizes[j])
+    inverse = _Inverse(A, row_sizes, column_sizes, rows, good)
+    if not is_reliable:
+        raise _NoInverse(inverse, is_singular)
+    return inverse
+
+
+def _wide_inverse(A: "Rows", row_sizes: "Ints", column_sizes: "Ints", places: int) -> "Rows":
+    """Run Part 1's Gauss-Jordan on the scaled A, and return its inverse over 2^places."""
+    scaled = [list(row) for row in A]
+    identity = _diagonal([1 << places] * len(A))
+    for i, row in enumerate(scaled):
+        for j, value in enumerate(row):
+            row[j] = _Wide((value << places) >> (row_sizes[i] + column_sizes[j]), places)
+            identity[i][j] = _Wide(identity[i][j], places)
+    return [[value.digits for value in row] for row in _gauss_jordan(scaled, identity)]
 
 
 def _round(value: int, places: int) -> int:
     """Return the integer nearest to value / 2^places."""
-    return (((2 * value) >> places) + 1) >> 1
+    return ((value >> (places - 1)) + 1) >> 1
 
 
 class _Inverse:
@@ -1908,31 +1918,35 @@ class _Inverse:
         self.size = max(row_sizes) + max(column_sizes)
         self.unit = 1 << (good + self.size)
 
+    def inflation(self) -> "Ints":
+        """Return A[j][j] * inverse[j][j], over the unit. For a column of zeros it is huge."""
+        return [row[j] * (self.A[j][j] or 1) for j, row in enumerate(self.rows)]
+
     def __matmul__(self, b: "Ints") -> "tuple[Ints, int, _Inverse]":
         """Solve A x = b, far beyond the smallest float. Return x, its unit and this inverse."""
         # This is long division. Each round brings down zeros, guesses the next digits of x by
         # the inverse, and works out the remainder exactly. A guess that is off by one is made
         # good in the next round. So a true 0 ends as 0, and a tie of two floats as that tie.
-        zeros = self.good - 24  # Each guess then is within 1/16, for up to 1,000 unknowns.
+        n = len(b)
+        slack = 2 * _bit_length(n) + 4  # for n^2 errors, and to guess to within 1/16
+        zeros = self.good - slack
 
-        # Unknowns differ in scale, so each is guessed to its own multiple of 2^grain.
+        # Unknowns differ in scale, so x[j] is guessed to multiples of 2^(top - column_sizes[j]).
         top = max(_longest([b]) - min(self.row_sizes), max(self.column_sizes))
-        grains = [top - size for size in self.column_sizes]
-        wanted = max(grains) + 2 * self.size + 2 * _GOOD_PLACES - _LOWEST_PLACE
+        wanted = top - min(self.column_sizes) + self.size + 2 * _GOOD_PLACES - _LOWEST_PLACE
 
-        x = [0] * len(b)
-        remainder = b
+        x, guess, remainder = [0] * n, [0] * n, list(b)
         places = 0
-        while places < wanted:
-            remainder = [value << zeros for value in remainder]
-            guess = [
-                _round(_dot(row, remainder), self.good + self.size + grain) << grain
-                for row, grain in zip(self.rows, grains)
-            ]
-            remainder = [value - _dot(row, guess) for value, row in zip(remainder, self.A)]
-            x = [(value << zeros) + digits for value, digits in zip(x, guess)]
+        while True:
+            for j, row in enumerate(self.rows):
+                grain = top - self.column_sizes[j]
+                guess[j] = _round(_dot(row, remainder), slack + self.size + grain) << grain
+                x[j] = (x[j] << zeros) + guess[j]
             places += zeros
-        return x, 1 << places, self
+            if places >= wanted:
+                return x, 1 << places, self
+            for i, row in enumerate(self.A):
+                remainder[i] = (remainder[i] << zeros) - _dot(row, guess)
 
 
 def _solve_accurately(A: "Rows", B: "Rows") -> "Any":
@@ -1973,8 +1987,12 @@ def _solve_in_integers(A: "Rows", B: "Rows") -> "Any":
                 sway += abs(left[i][j] * inverse.rows[j][i])
     if sway >= inverse.unit << (_DIGITS - 1):
         raise _NoInverse(inverse, True)
-    solutions = [inverse @ b for b in _Matrix(equations).T.rows[n:]]
-    return zip(*[_floats(x, unit) for x, unit, _ in solutions])
+
+    columns = []
+    for b in _Matrix(equations).T.rows[n:]:
+        x, unit, _ = inverse @ b
+        columns.append([_finite(_divide(value, unit)) for value in x])
+    return zip(*columns)
 
 
 # ======================================================================================
@@ -1995,7 +2013,6 @@ def _solve_in_integers(A: "Rows", B: "Rows") -> "Any":
 
 _NOISE_UNIT = 4**53  # Rounding is counted in squares of a desktop float's last digit.
 _COARSEST = 4 ** (53 - 11)  # what one value counts in the coarsest floats, of 11 digits
-_DEPENDENT = "these columns are constant or depend on each other"
 
 
 def _rounded(values: "Floats", digits: int) -> "Floats":
@@ -2031,14 +2048,9 @@ def _is_constant(values: "Floats", digits: int) -> bool:
     return _spread(values) <= _noise_size(values, digits)
 
 
-def _inflation(inverse: _Inverse) -> "Ints":
-    """Return each column's inflation, over inverse.unit. A column of zeros has a huge one."""
-    return [row[j] * (inverse.A[j][j] or 1) for j, row in enumerate(inverse.rows)]
-
-
 def _check_independent(sums: _ExactSums, inverse: _Inverse) -> None:
     """Apply the rule to the normal equation."""
-    inflation = _inflation(inverse)
+    inflation = inverse.inflation()
     if min(inflation) < 0:
         raise ValueError(_NEVER_ADDED)
     noises = [_noise(rounding, sums.n) for rounding in sums.counts[2:]]
@@ -2065,31 +2077,37 @@ def _check_spreadsheet(table: _Table, variance_inflation: "Floats") -> None:
             if inflation > 1e11:  # The column is in it too, if with a smaller part.
                 values += _rounded(column, _DIGITS)
         if values and all(float("%.12g" % value) == value for value in values):
-            raise _refusal(_DEPENDENT, _coef_names(table.names), variance_inflation)
+            raise _refusal(_coef_names(table.names), variance_inflation)
 
 
 def _dependence_error(sums: _ExactSums, inverse: _Inverse, is_certain: bool) -> ValueError:
     """Say why the normal equation has no single solution."""
-    cause = _DEPENDENT
-    if not is_certain:
-        cause = "these columns are dependent, or too ill-conditioned to solve at this size"
     if sums.degree:
-        cause = "x has too few different values"
+        error = SingularMatrixError(
+            "x has too few different values; lower degree, or set lambda_reg"
+        )
+    else:
+        inflation = [_divide(abs(value), inverse.unit) for value in inverse.inflation()]
+        names = ["(Intercept)"] + _coef_names(sums.names)
+        error = _refusal(names[-len(inflation) :], inflation, is_certain)
     if sums.n_weighted:
-        cause = "the weights are too uneven (bring them closer), or " + cause
-    if sums.degree:
-        return SingularMatrixError(cause + "; lower degree, or set lambda_reg")
-    names = ["(Intercept)"] + _coef_names(sums.names)
-    inflation = [_divide(abs(value), inverse.unit) for value in _inflation(inverse)]
-    return _refusal(cause, names[-len(inflation) :], inflation)
+        return SingularMatrixError("the weights are too uneven (bring them closer), or %s" % error)
+    return error
 
 
-def _refusal(cause: str, names: "list[str]", inflation: "Floats") -> ValueError:
+def _refusal(
+    names: "list[str]", inflation: "Floats", is_certain: bool = True
+) -> SingularMatrixError:
     """Name the columns that lost over half as many digits as the worst, and the ways out."""
-    threshold = min(math.sqrt(max(inflation)), max(inflation))
-    involved = [name for name, value in zip(names, inflation) if value >= threshold]
+    worst = max(inflation)
+    involved = [
+        name for name, value in zip(names, inflation) if value >= min(math.sqrt(worst), worst)
+    ]
+    cause = "constant or depend on each other"
+    if not is_certain:
+        cause = "dependent, or too ill-conditioned to solve at this size"
     return SingularMatrixError(
-        "%s: %s; drop one, centre x before taking its powers, or set lambda_reg"
+        "these columns are %s: %s; drop one, centre x before taking its powers, or set lambda_reg"
         % (cause, ", ".join(involved))
     )
 
@@ -2121,8 +2139,8 @@ def _save(model: "Any") -> "dict[str, Any]":
         "sums": [list(map(hex, row)) for row in sums.products],
         "unit": hex(sums.unit),
     }
-    if sums.is_decayed:
-        save.update(format=2, places=sums.places)
+    if sums.decay_places:
+        save.update(format=2, places=sums.decay_places)
     return save
 
 
@@ -2156,12 +2174,12 @@ def _load_sums(save: "Any", degree: int) -> _ExactSums:
     products = [_from_hex(row, i + 1) for i, row in enumerate(save["sums"])]
     _check_lengths("sums", len(products), "the model", (degree or len(names)) + 2)
     unit = int(save["unit"], 16)
-    places = _whole("places", save["places"], 1) if save["format"] == 2 else _INF
+    places = _whole("places", save["places"], 1) if save["format"] == 2 else 0
 
     sums = _ExactSums(names, degree, counts, products, unit, places)
     is_power_of_two = unit > 0 and unit & (unit - 1) == 0
     are_counts = min(counts) >= 0 and sums.n < 2**64 and max(counts) <= sums.n * _COARSEST
-    if sums.is_decayed:  # Rounded sums need not be quite possible, but no square is negative.
+    if sums.decay_places:  # Rounded sums need not be quite possible, but no square is negative.
         are_sums = sums.n > 0 and min([row[-1] for row in products]) >= 0
     else:
         are_sums = sums.are_possible()
@@ -2179,10 +2197,8 @@ def _from_hex(texts: "Any", length: int) -> "Ints":
 # Decay (optional)
 # ======================================================================================
 #
-# Exact sums would grow longer with every decay. So they are rounded, to a fixed place that lies
-# 128 binary digits below the square of the smallest float.
-
-_DECAY_PLACES = 128 - 2 * _LOWEST_PLACE
+# Exact sums would grow longer with every decay. So they are rounded, at a fixed place too fine
+# to reach a result.
 
 
 def _decayed(sums: "_ExactSums | None", factor: float) -> "_ExactSums | None":
@@ -2193,9 +2209,10 @@ def _decayed(sums: "_ExactSums | None", factor: float) -> "_ExactSums | None":
         return sums
     (numerator,), denominator = _integers([share])
     unit = sums.unit * denominator
-    excess = max(_bit_length(unit) - 1 - _DECAY_PLACES, 0)
+    places = 128 - 2 * _LOWEST_PLACE  # 128 digits below the square of the smallest float
+    excess = max(_bit_length(unit) - 1 - places, 0)
     products = [[(value * numerator) >> excess for value in row] for row in sums.products]
-    places = min(sums.places, _DECAY_PLACES)
+    places = min(places, sums.decay_places or places)  # A board may have rounded them before.
     return _ExactSums(sums.names, sums.degree, sums.counts, products, unit >> excess, places)
 
 
@@ -2205,11 +2222,11 @@ def _check_not_faded(
     """Refuse a solution that the rounding of decayed sums could reach."""
     # An error e in each sum moves w[j] by up to e * sum(abs(inverse[j])) * (1 + sum(abs(w))).
     # That has to stay 80 digits below w[j]: 60 for the float, 20 for errors that add up.
-    scale = sums.unit * _integers([lambda_reg])[1]  # as in _exact_equation
+    scale = sums.unit * _integers([lambda_reg])[1]  # as in sums.equation
     reach = (scale * (unit + sum(map(abs, w)))) << 80
     smallest = unit >> -_LOWEST_PLACE  # the smallest float
     for wj, row in zip(w, inverse.rows):
-        if (reach * sum(map(abs, row))) >> sums.places > (abs(wj) + smallest) * inverse.unit:
+        if (reach * sum(map(abs, row))) >> sums.decay_places > (abs(wj) + smallest) * inverse.unit:
             raise SingularMatrixError("x has been constant for too long; add rows where it differs")
 
 
@@ -2270,7 +2287,7 @@ class _Summary:
         self.covariance = noise.covariance()
         self.vif = fit.variance_inflation()
 
-        overall = _overall_fit(fit, noise)
+        overall = noise.overall_fit()
         self.r_squared, self.adj_r_squared, self.f_statistic, self.f_p_value = overall
 
     def __repr__(self) -> str:
@@ -2329,8 +2346,7 @@ class _Residuals:
     def __init__(self, fit: _ExactFit) -> None:
         if fit.lambda_reg:
             raise ValueError("a penalty biases the fit, so errors would mislead; set lambda_reg=0")
-        if fit.sums.is_decayed:
-            raise ValueError(_DECAYED)
+        fit.sums.check_not_decayed()
         self.fit = fit
         self.df = fit.sums.n - len(fit.w)
 
@@ -2355,29 +2371,29 @@ class _Residuals:
         units = 2 * self.df * self.fit.inverse.unit * self.fit.unit**2
         return [[_divide(self.rss * v, units) for v in row] for row in (inverse + inverse.T).rows]
 
-
-def _overall_fit(fit: _ExactFit, noise: _Residuals) -> "tuple[float, float, float, float]":
-    """Return R^2, adjusted R^2, F and the p-value of F."""
-    # With k features, and total = sum((y - mean(y))^2), or sum(y^2) without an intercept:
-    #
-    #     R^2 = explained / total,   explained = total - rss
-    #     adjusted R^2 = 1 - (rss / df) / (total / (df + k))
-    #     F = (explained / k) / (rss / df)
-    #
-    # To stay in integers, each sum of squares is multiplied by n.
-    k, df = len(fit.coef), noise.df
-    n = fit.sums.products[0][0]
-    with_y = fit.sums.products[-1]
-    sum_y = with_y[0] if fit.fit_intercept else 0
-    total = (n * with_y[-1] - sum_y**2) * fit.unit**2
-    rss = n * noise.rss
-    explained = max(total - rss, 0)
-    r_squared = _divide(explained, total)
-    adjusted = _divide(total * df - rss * (df + k), total * df)
-    if rss == 0 and explained * df > 0:
-        return r_squared, adjusted, _INF, 0.0
-    f_p_value = _tail(_root(explained * df, k * rss), k, df)
-    return r_squared, adjusted, _divide(explained * df, k * rss), f_p_value
+    def overall_fit(self) -> "tuple[float, float, float, float]":
+        """Return R^2, adjusted R^2, F and the p-value of F."""
+        # With k features, and total = sum((y - mean(y))^2), or sum(y^2) without an intercept:
+        #
+        #     R^2 = explained / total,   explained = total - rss
+        #     adjusted R^2 = 1 - (rss / df) / (total / (df + k))
+        #     F = (explained / k) / (rss / df)
+        #
+        # To stay in integers, each sum of squares is multiplied by n.
+        fit, df = self.fit, self.df
+        k = len(fit.coef)
+        n = fit.sums.products[0][0]
+        with_y = fit.sums.products[-1]
+        sum_y = with_y[0] if fit.fit_intercept else 0
+        total = (n * with_y[-1] - sum_y**2) * fit.unit**2
+        rss = n * self.rss
+        explained = max(total - rss, 0)
+        r_squared = _divide(explained, total)
+        adjusted = _divide(total * df - rss * (df + k), total * df)
+        if rss == 0 and explained * df > 0:
+            return r_squared, adjusted, _INF, 0.0
+        f_p_value = _tail(_root(explained * df, k * rss), k, df)
+        return r_squared, adjusted, _divide(explained * df, k * rss), f_p_value
 
 
 def _intervals(
@@ -2632,8 +2648,6 @@ def _influence(
 
 __all__ += ["plot"]
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 90, 610, 60, 360  # the part of 640 by 420 that the data fill
-
 
 def plot(
     X: "Any",
@@ -2649,8 +2663,8 @@ def plot(
     """
     _require(model is None or isinstance(model, _Model), "model", model, "a linreg model")
     table = _Table(X)
-    y = table.beside(y)
-    y_name = table.others[0].labels[0]
+    y, given_y = table.beside(y), y
+    y_name = str(given_y.columns[0]) if _is_frame(given_y) else _series_name(given_y)
     fit = model._fitted() if model else None
     _check_features(fit.names if fit else table.names, table.labels)
     equation = _faithful_equation(fit, table, y) if fit else ""
@@ -2665,19 +2679,40 @@ def plot(
         line_x = _spaced(min(x), max(x)) if fit else []
         line_y = fit.predict(_Table(line_x)) if fit else []
 
-    across, x_ticks, x_note = _axis(x + line_x, _LEFT, _RIGHT)
-    up, y_ticks, y_note = _axis(y + line_y, _BOTTOM, _TOP)
-    points = list(zip(across, up))
+    x_name = x_name.strip() if xlabel is None else xlabel
+    y_name = y_name.strip() if ylabel is None else ylabel
     svg = (
         '<svg xmlns="http://www.w3.org/2000/svg" width="640" height="420" viewBox="0 0 640 420"'
         ' font-family="sans-serif" font-size="12" text-anchor="middle">\n'
         '<rect width="640" height="420" fill="#fff"/>\n'
     )
-    svg += _grid(x_ticks, y_ticks) + _marks(points[: table.n], points[table.n :])
+    svg += _chart(x + line_x, y + line_y, table.n, x_name, y_name)
     svg += _text(320, 26, title, 'font-size="16"') + _text(320, 47, equation, 'fill="#c2410c"')
-    svg += _text(350, 404, str(x_name.strip() if xlabel is None else xlabel) + x_note)
-    y_label = str(y_name.strip() if ylabel is None else ylabel) + y_note
-    return _picture(svg + _text(-210, 18, y_label, 'transform="rotate(-90)"') + "</svg>\n")
+    return _picture(svg + "</svg>\n")
+
+
+def _chart(x: "Floats", y: "Floats", n: int, x_name: str, y_name: str) -> str:
+    """Draw the axes, the first n points as dots, and the others as a line."""
+    left, right, top, bottom = 90, 610, 60, 360  # in pixels
+    across, x_ticks, x_label = _axis(x, x_name, left, right)
+    up, y_ticks, y_label = _axis(y, y_name, bottom, top)
+    svg = ""
+    for at, words in x_ticks:
+        svg += '<path stroke="#ddd" d="M%.1f %dV%d"/>' % (at, top, bottom)
+        svg += _text(at, bottom + 20, words)
+    for at, words in y_ticks:
+        svg += '<path stroke="#ddd" d="M%d %.1fH%d"/>' % (left, at, right)
+        svg += _text(left - 8, at + 4, words, 'text-anchor="end"')
+    svg += _text(350, 404, x_label) + _text(-210, 18, y_label, 'transform="rotate(-90)"')
+
+    # Dots that share a cell of pixels are drawn once, which bounds the size of the file.
+    points = list(zip(across, up))
+    cell = 1 if n < 5000 else 4
+    dots = {(round(a / cell) * cell, round(b / cell) * cell) for a, b in points[:n]}
+    svg += '<path stroke="#4682b4" stroke-width="5" stroke-linecap="round" d="'
+    svg += "".join(["M%d %dh.1" % dot for dot in sorted(dots)])
+    svg += '"/>\n<polyline fill="none" stroke="#c2410c" stroke-width="2" points="'
+    return svg + " ".join(["%.1f,%.1f" % point for point in points[n:]]) + '"/>\n'
 
 
 def _faithful_equation(fit: "_FloatFit | _ExactFit", table: _Table, y: "Floats") -> str:
@@ -2696,8 +2731,8 @@ def _faithful_equation(fit: "_FloatFit | _ExactFit", table: _Table, y: "Floats")
     return ""
 
 
-def _axis(numbers: "Floats", start: int, end: int) -> "tuple[Floats, list[Any], str]":
-    """Return each number's pixel, each tick's pixel and text, and a note for the axis's label."""
+def _axis(numbers: "Floats", name: str, start: int, end: int) -> "tuple[Floats, list[Any], str]":
+    """Return each number's pixel, each tick's pixel and text, and the axis's label."""
     values, unit = _integers(numbers)  # Integers keep it exact, however close the numbers are.
     low, high = min(values), max(values)
     if low == high:
@@ -2720,8 +2755,8 @@ def _axis(numbers: "Floats", start: int, end: int) -> "tuple[Floats, list[Any], 
     # Ticks that differ only in late digits, like timestamps, are counted from the first.
     origin = first if abs(first) > 5000 * step else 0
     ticks = [(pixel(t * size), _decimal(t - origin, power)) for t in range(first, last + 1, step)]
-    note = ", counted from " + _decimal(origin, power) if origin else ""
-    return [pixel(value * scale) for value in values], ticks, note
+    label = "%s, counted from %s" % (name, _decimal(origin, power)) if origin else name
+    return [pixel(value * scale) for value in values], ticks, label
 
 
 def _decimal(count: int, power: int) -> str:
@@ -2744,27 +2779,6 @@ def _spaced(low: float, high: float) -> "Floats":
     steps = [64 * start + k * (end - start) for k in range(65)]
     unit *= 64
     return [v // unit if abs(v) > unit << _DIGITS else _divide(v, unit) for v in steps]
-
-
-def _grid(x_ticks: "list[Any]", y_ticks: "list[Any]") -> str:
-    svg = ""
-    for x, label in x_ticks:
-        svg += '<path stroke="#ddd" d="M%.1f %dV%d"/>' % (x, _TOP, _BOTTOM)
-        svg += _text(x, _BOTTOM + 20, label)
-    for y, label in y_ticks:
-        svg += '<path stroke="#ddd" d="M%d %.1fH%d"/>' % (_LEFT, y, _RIGHT)
-        svg += _text(_LEFT - 8, y + 4, label, 'text-anchor="end"')
-    return svg
-
-
-def _marks(points: "list[Any]", line: "list[Any]") -> str:
-    # Points that share a cell of pixels are drawn once, which bounds the size of the file.
-    cell = 1 if len(points) < 5000 else 4
-    dots = sorted({(round(x / cell) * cell, round(y / cell) * cell) for x, y in points})
-    return (
-        '<path stroke="#4682b4" stroke-width="5" stroke-linecap="round" d="%s"/>\n'
-        '<polyline fill="none" stroke="#c2410c" stroke-width="2" points="%s"/>\n'
-    ) % ("".join(["M%d %dh.1" % dot for dot in dots]), " ".join(["%.1f,%.1f" % p for p in line]))
 
 
 def _text(x: float, y: float, words: str, style: str = "") -> str:

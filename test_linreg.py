@@ -1638,7 +1638,7 @@ class Picture:
     def __init__(self, *arguments):
         root = ElementTree.fromstring(plot(*arguments).encode())
         self.texts = [node.text for node in root.findall("{*}text")]
-        self.equation, *self.labels = self.texts[-3:]
+        self.labels, self.equation = self.texts[-4:-2], self.texts[-1]
         dots = root.findall("{*}path")[-1].get("d")
         self.dots = [(int(a), int(b)) for a, b in re.findall(r"M(\d+) (\d+)", dots)]
         points = root.find("{*}polyline").get("points").split()
