@@ -1,47 +1,40 @@
 """Linear regression in one file that imports only math. Copy it and import it.
 
-    model = LinearRegression().fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26])
-    model.intercept_, model.coef_    # 3.0 and [1.0, 2.0]
-    model.predict([[10, 11]])        # [35.0]
-
-To learn the subject, read Part 1.
+model = LinearRegression().fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26])
+model.predict([[10, 11]])  # [35.0], from model.intercept_ = 3.0 and model.coef_ = [1.0, 2.0]
 """
 
-# These are the textbook formulas, without their rounding errors: first the formulas, then
-# better numbers to run them on.
+# The textbook formulas, without their rounding errors: first the formulas, then better numbers
+# to run them on. To learn the subject, read Part 1.
 #
 #   Part 1. The three methods       the line, the normal equation, gradient descent
-#   Part 2. The models              SimpleLinearRegression, LinearRegression,
-#                                   PolynomialRegression, Matrix, four metrics,
-#                                   LinearRegressionGD*, train_test_split*
+#   Part 2. The models              SimpleLinearRegression, LinearRegression, PolynomialRegression,
+#                                   Matrix, four metrics, LinearRegressionGD*, train_test_split*
 #   Part 3. What keeps them right   input checks, care with floats, exact sums, the wide solve
 #   Part 4. Extras                  saving*, decay*, inference*, diagnostics*, plot*
 #
-# A star marks an optional section. Delete any to save memory, and the rest still runs.
+# It also runs on microcontrollers ("boards"). There you can delete the sections with a star, to
+# save memory. Their methods then raise NameError, and only diagnostics needs another: inference.
 
 import math
 
 __version__ = "0.2.0"
 
 TYPE_CHECKING = False
-if TYPE_CHECKING:  # Only a type checker runs this.
+if TYPE_CHECKING:  # Skip this, and the quoted hints after : and ->. They are for type checkers.
     from typing import Any, Callable, Iterable, Iterator, overload
 
     from typing_extensions import Self
 
-    Vector = list[Any]  # numbers of any one kind
+    Vector = list[Any]
     Rows = list[Vector]
-    Floats = list[float]
-    Ints = list[int]
-    Exact = tuple[Ints, int]  # integers, and the power of two that they are over
-    Names = list[Any]  # a name for each feature, or None for each
-
 
 # ======================================================================================
 # Part 1. The three methods
 # ======================================================================================
 #
-# We have n observations, each of some features x0, x1, ... and an outcome y. We predict
+# We have n observations, each of some features x0, x1, ... (a house's area and age) and of an
+# outcome y (its price). We predict y by
 #
 #     prediction = intercept + coef[0] * x0 + coef[1] * x1 + ...
 #
@@ -49,12 +42,13 @@ if TYPE_CHECKING:  # Only a type checker runs this.
 #
 #     loss = mean((prediction - y)^2) + lambda_reg * sum(coef^2)
 #
-# The last term is the L2 penalty, which holds the coefficients down. Often lambda_reg is 0.
+# Squaring keeps the misses from cancelling. The last term, the L2 or ridge penalty, steadies a
+# fit to few or similar observations by holding the coefficients down. Take it as 0 at first.
 #
-# This part runs alone, in floats or in Fractions, and it is the code that the models run.
-# docs/maths.md works its examples by hand.
+# This part runs alone, in floats or in Fractions, and it is the code that the models run. Part 3
+# only swaps in a more careful _sum or _dot. docs/maths.md works the examples by hand.
 
-_sum: "Any" = sum  # Where Python's own sum loses digits, Part 3 swaps in a more careful one.
+_sum: "Any" = sum
 
 
 def _mean(values: "Vector") -> "Any":
@@ -69,9 +63,9 @@ def _dot(a: "Vector", b: "Vector") -> "Any":
 
 # Method 1: the line from two means
 #
-# With one feature and no penalty, the best line passes through the point of the two means:
+# With one feature and no penalty, coef[0] is the slope of a line. Let dx and dy be each point's
+# distances from the means of x and y. The derivatives of the loss are both 0 when
 #
-#     dx = x - mean(x),  dy = y - mean(y)
 #     slope = sum(dx * dy) / sum(dx * dx)
 #     intercept = mean(y) - slope * mean(x)
 
@@ -92,17 +86,22 @@ def _line(x: "Vector", y: "Vector") -> "tuple[Any, Any, Any]":
 
 # Method 2: the normal equation
 #
-# For several features we need a matrix, and its inverse.
+# Let X have a row [1, x0, x1, ...] for each observation, and let w = [intercept, coef[0], ...].
+# The 1 multiplies the intercept, so the predictions are X w. The intercept goes unpenalised:
+# P has penalties = [0, lambda_reg, lambda_reg, ...] on its diagonal. X' is the transpose of X.
+# At the least loss its gradient, (2 / n) X'(X w - y) + 2 P w, is 0. Rearranged, that is
+#
+#     (X'X + n P) w = X'y          Books that sum the squares, and take no mean, have no n.
+#
+# To solve this we need a matrix and its inverse.
 
 
 class _Matrix:
-    """A list of rows, with the arithmetic of matrices.
+    """A list of rows. Python calls its methods for A + B, A * 2 and the product A @ B.
 
     >>> A = _Matrix([[2, 1], [4, 3]])
-    >>> A @ [1, 10]
-    [12, 34]
-    >>> A.inverse().rows
-    [[1.5, -0.5], [-2.0, 1.0]]
+    >>> A @ [1, 10], A.inverse().rows
+    ([12, 34], [[1.5, -0.5], [-2.0, 1.0]])
     """
 
     def __init__(self, rows: "Rows") -> None:
@@ -111,7 +110,8 @@ class _Matrix:
     @property
     def T(self) -> "Self":
         """The transpose: rows become columns."""
-        return type(self)([list(column) for column in zip(*self.rows)])
+        columns = [list(column) for column in zip(*self.rows)]
+        return type(self)(columns)  # a new matrix, of the same class as this one
 
     def __add__(self, other: "_Matrix") -> "Self":
         pairs = zip(self.rows, other.rows)
@@ -128,7 +128,7 @@ class _Matrix:
         return type(self)([[_dot(row, column) for column in columns] for row in self.rows])
 
     def inverse(self) -> "Any":
-        """Return the matrix that gives the identity when this one multiplies it."""
+        """Return the matrix Z for which self @ Z is the identity."""
         identity = _diagonal([1] * len(self.rows))
         return _Matrix(_gauss_jordan(self.rows, identity))
 
@@ -140,14 +140,14 @@ def _diagonal(values: "Vector") -> "Rows":
 
 
 def _gauss_jordan(A: "Rows", B: "Rows") -> "Rows":
-    """Return the x with A x = B. If there is no single one, a pivot is 0 and division fails.
+    """Return the Z with A Z = B.
 
-    >>> _gauss_jordan([[0, 2], [4, 1]], [[6], [11]])  # 2b = 6 and 4a + b = 11
+    >>> _gauss_jordan([[0, 2], [4, 1]], [[6], [11]])  # 0 z0 + 2 z1 = 6 and 4 z0 + 1 z1 = 11
     [[2.0], [3.0]]
     """
-    # Write A and B side by side, so that each row is an equation. Swapping two, dividing one
-    # by a number, or taking a multiple of one from another leaves the solution as it was.
-    # These three steps turn [A | B] into [identity | x], a column at a time.
+    # Join A and B side by side, so that each row is an equation. Swapping two, dividing one by
+    # a number, or taking a multiple of one from another leaves the solution as it was. These
+    # three steps turn [A | B] into [identity | Z], a column at a time.
     rows = [left + right for left, right in zip(A, B)]
     n = len(rows)
     for k in range(n):
@@ -157,7 +157,8 @@ def _gauss_jordan(A: "Rows", B: "Rows") -> "Rows":
         rows[k], rows[best] = rows[best], rows[k]
         pivot = rows[k][k]
 
-        # Divide row k by the pivot. Before column k it has only zeros, which we can skip.
+        # Divide row k by the pivot, skipping its leading zeros. If there is no single solution
+        # a pivot is 0, or in floats tiny, and then the answer is huge and wrong.
         pivot_row = [value / pivot for value in rows[k][k:]]
         rows[k][k:] = pivot_row
 
@@ -168,20 +169,14 @@ def _gauss_jordan(A: "Rows", B: "Rows") -> "Rows":
     return [row[n:] for row in rows]
 
 
-# Let X have a row [1, x0, x1, ...] for each observation, and let w = [intercept] + coef. The
-# predictions are then X w. The intercept goes unpenalised, so let penalties = [0, lambda_reg,
-# lambda_reg, ...]. With X' for the transpose of X, the loss is least where
-#
-#     (X'X + n * P) w = X'y,   where P has the penalties on its diagonal and 0 elsewhere
-
-
 def _normal_equation(XtX: _Matrix, Xty: "Vector", n: "Any", penalties: "Vector") -> "Any":
     """Return the w with the least loss, given X'X and X'y.
 
     >>> X, y = _Matrix([[1, 1], [1, 2], [1, 3], [1, 4], [1, 5]]), [2, 4, 5, 4, 5]
-    >>> [round(wj, 9) for wj in _normal_equation(X.T @ X, X.T @ y, 5, [0, 0])]
+    >>> XtX, Xty = X.T @ X, X.T @ y  # [[5, 15], [15, 55]] and [20, 66]
+    >>> [round(wj, 9) for wj in _normal_equation(XtX, Xty, n=5, penalties=[0, 0])]
     [2.2, 0.6]
-    >>> [round(wj, 9) for wj in _normal_equation(X.T @ X, X.T @ y, 5, [0, 2])]
+    >>> [round(wj, 9) for wj in _normal_equation(XtX, Xty, n=5, penalties=[0, 2])]
     [3.1, 0.3]
     """
     P = _Matrix(_diagonal(penalties))
@@ -194,9 +189,10 @@ def _normal_equation(XtX: _Matrix, Xty: "Vector", n: "Any", penalties: "Vector")
 #
 #     errors = X w - y
 #     loss = mean(errors^2) + sum(penalties * w^2)
-#     gradient[j] = 2 * mean(column j of X * errors) + 2 * penalties[j] * w[j]
+#     gradient[j] = (2 / n) * sum over i of (X[i][j] * errors[i]) + 2 * penalties[j] * w[j]
 #
-# gradient[j] is how fast the loss rises with w[j]. It points uphill, so each step is
+# gradient[j] is how fast the loss rises with w[j]; the 2 comes from the squares. It points
+# uphill, so we step against it. The rate sets how far, and too large a rate overshoots.
 #
 #     w -= learning_rate * gradient
 
@@ -216,14 +212,13 @@ def _gradient(X: "Rows", errors: "Vector", w: "Vector", penalties: "Vector") -> 
 
 
 def _descend(X: "Rows", y: "Vector", learning_rate: "Any", penalties: "Vector") -> "Iterator[Any]":
-    """Yield w, its errors and its gradient: at the start, then after each step, for ever.
+    """Yield w, its errors and its gradient: at the start, then after a step for each next().
 
     >>> X, y = [[1, 1], [1, 2], [1, 3], [1, 4], [1, 5]], [2, 4, 5, 4, 5]
-    >>> steps = _descend(X, y, 0.01, [0, 0])
+    >>> steps = _descend(X, y, learning_rate=0.01, penalties=[0, 0])
     >>> next(steps)
     ([0, 0], [-2, -4, -5, -4, -5], [-8.0, -26.4])
-    >>> w, errors, gradient = next(steps)
-    >>> w
+    >>> next(steps)[0]  # Some thousands of steps later, w is near [2.2, 0.6].
     [0.08, 0.264]
     """
     w = [0] * len(X[0])
@@ -241,6 +236,16 @@ def _descend(X: "Rows", y: "Vector", learning_rate: "Any", penalties: "Vector") 
 # A model checks its input, picks the numbers to work in, calls Part 1 and keeps the result.
 # From Part 3 it takes _Table, which checks the input and holds its columns, and two kinds of
 # result, _FloatFit and _ExactFit. Each has an intercept, coef and predict.
+#
+# A residual is y - prediction. An exact number is an integer over a power of two, which we call
+# its unit: value = integer / unit.
+
+if TYPE_CHECKING:
+    Floats = list[float]
+    Ints = list[int]
+    Exact = tuple[Ints, int]  # integers, and their unit
+    Names = list[Any]  # a name for each feature, or None for each
+    Steps = Iterator[tuple["_FloatFit", float, bool]]  # a descent's fit, loss, and if it arrived
 
 __all__ = [  # Each optional section adds its own names.
     "SimpleLinearRegression",
@@ -295,7 +300,7 @@ class _Model:
     def _settings(self) -> "list[Any]":
         return [getattr(self, name) for name in self._SETTINGS]
 
-    def _keep(self, fit: "_FloatFit | _ExactFit") -> None:
+    def _set_fit(self, fit: "_FloatFit | _ExactFit") -> None:
         self._fit = fit
         self._fit_settings = self._settings()
 
@@ -323,11 +328,11 @@ class _Model:
         return "<%s: %s>" % (call, " ".join(terms))
 
 
-def _equation(fit: "_FloatFit | _ExactFit", digits: int) -> "list[str]":
+def _equation(fit: "_FloatFit | _ExactFit", decimals: int) -> "list[str]":
     """Return the terms of the fit as text, like ["y = 2.2", "+ 0.6 x"]."""
-    terms = ["y = %.*g" % (digits, fit.intercept)]
+    terms = ["y = %.*g" % (decimals, fit.intercept)]
     for b, name in zip(fit.coef, _coef_names(fit.names, len(fit.coef))):
-        terms.append("%s %.*g %s" % ("-" if b < 0 else "+", digits, abs(b), name))
+        terms.append("%s %.*g %s" % ("-" if b < 0 else "+", decimals, abs(b), name))
     return terms
 
 
@@ -349,15 +354,16 @@ class SimpleLinearRegression(_Model):
 
         # Timestamps keep their digits only if they are counted from an origin near them. That
         # moves the line, and leaves its slope as it was.
-        x0, y0 = _origin(x), _origin(y)
+        x_origin, y_origin = _origin(x), _origin(y)
         try:
-            x, y = _count_from(x0, x), _count_from(y0, y)
+            x, y = _count_from(x_origin, x), _count_from(y_origin, y)
             intercept, slope, (mean_x, mean_y) = _line(x, y)
         except ArithmeticError:
             raise ValueError(_OUT_OF_RANGE)
         _check_slope(slope, x, y)
-        intercept += y0 - slope * x0
-        self._keep(_FloatFit(table.names, intercept, [slope], [(x0, mean_x)], y0 + mean_y))
+        intercept += y_origin - slope * x_origin
+        means = [(x_origin, mean_x)]
+        self._set_fit(_FloatFit(table.names, intercept, [slope], means, y_origin + mean_y))
         return self
 
     @property
@@ -397,14 +403,14 @@ class LinearRegression(_Model):
 
     def fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
         """Fit these rows alone. A weight multiplies its row's squared residual."""
-        lambda_reg, _, degree = self._checked()
+        lambda_reg, _, degree = self._valid_settings()
         table = _Table(X)
         sums = _sum_rows(table, table.beside(y), table.weights(sample_weight), degree)
-        fit = self._solve(sums.reduced())
-        if len(table.columns) > 1 and not lambda_reg:
+        fit = self._solve(sums.reduce())
+        if len(table.columns) > 1 and not lambda_reg:  # This needs the rows, so only fit can ask.
             _check_spreadsheet(table, fit.variance_inflation())
         self._sums = fit.sums
-        self._keep(fit)
+        self._set_fit(fit)
         return self
 
     def partial_fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
@@ -414,17 +420,20 @@ class LinearRegression(_Model):
     def forget(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
         """Take out rows, or one row, that were added with the very same values and weights."""
         batch = self._sum_batch(X, y, sample_weight)
-        return self._hold(self._held().minus(batch)) if batch else self
+        return self._set_sums(self._valid_sums().minus(batch)) if batch else self
 
     def merge(self, other: "LinearRegression") -> "Self":
         """Add the rows of another model that has the same settings and features."""
-        if not isinstance(other, LinearRegression) or self._checked() != other._checked():
+        if (
+            not isinstance(other, LinearRegression)
+            or self._valid_settings() != other._valid_settings()
+        ):
             raise ValueError("cannot merge %r into %r; use the same settings" % (other, self))
-        return self._add(other._sums and other._held())
+        return self._add(other._valid_sums()) if other._sums else self
 
     def decay(self, factor: float) -> "Self":
         """Multiply the weight of every row held by a factor up to 1, so that old rows fade."""
-        return self._hold(_decayed(self._sums, factor))
+        return self._set_sums(_decayed(self._sums, factor))
 
     def summary(self, level: float = 0.95, names: "Any" = None) -> "_Summary":
         """Return standard errors, p-values and intervals, which print as a table."""
@@ -449,7 +458,7 @@ class LinearRegression(_Model):
         """Return the model that to_dict saved, ready for more rows."""
         return _load(cls(), d)  # type: ignore[no-any-return]
 
-    def _checked(self) -> "tuple[float, bool, int]":
+    def _valid_settings(self) -> "tuple[float, bool, int]":
         """Return lambda_reg, fit_intercept and the degree, if they are valid."""
         return _penalty(self.lambda_reg), _flag("fit_intercept", self.fit_intercept), self._degree()
 
@@ -458,7 +467,7 @@ class LinearRegression(_Model):
 
     def _sum_batch(self, X: "Any", y: "Any", sample_weight: "Any") -> "Any":
         """Return the sums of some rows of a stream, or None if there are no rows."""
-        _, _, degree = self._checked()
+        _, _, degree = self._valid_settings()
         if not _is_sequence(y):
             X, y = [X], [y]
             if sample_weight is not None:
@@ -469,29 +478,32 @@ class LinearRegression(_Model):
         return _sum_rows(table, table.beside(y), table.weights(sample_weight), degree)
 
     def _solve(self, sums: "_ExactSums") -> "_ExactFit":
-        lambda_reg, fit_intercept, _ = self._checked()
+        lambda_reg, fit_intercept, _ = self._valid_settings()
         XtX, Xty, n, penalties = sums.equation(lambda_reg, fit_intercept)
         try:
-            solution = _normal_equation(XtX, Xty, n, penalties)
+            # XtX is an _ExactMatrix. So Part 1's .inverse() gives an _Inverse, and the @ of that
+            # gives w as integers, their unit, and the inverse again.
+            w, unit, inverse = _normal_equation(XtX, Xty, n, penalties)
         except _NoInverse as failure:
-            raise _dependence_error(sums, *failure.args)
+            inverse, is_certain = failure.args
+            raise _dependence_error(sums, inverse, is_certain)
         if sums.decay_places:
-            _check_not_faded(sums, lambda_reg, *solution)
+            _check_not_faded(sums, lambda_reg, w, unit, inverse)
         if not lambda_reg:
-            _check_independent(sums, solution[-1])
-        return _ExactFit(sums, lambda_reg, fit_intercept, solution)
+            _check_independent(sums, inverse)
+        return _ExactFit(sums, lambda_reg, fit_intercept, (w, unit, inverse))
 
     def _add(self, sums: "_ExactSums | None") -> "Self":
         if sums is None:
             return self
-        return self._hold(self._held().plus(sums) if self._sums else sums)
+        return self._set_sums(self._valid_sums().plus(sums) if self._sums else sums)
 
-    def _hold(self, sums: "_ExactSums | None") -> "Self":
-        self._sums = sums and sums.reduced()
+    def _set_sums(self, sums: "_ExactSums | None") -> "Self":
+        self._sums = sums.reduce() if sums else None
         self._fit = None
         return self
 
-    def _held(self) -> "_ExactSums":
+    def _valid_sums(self) -> "_ExactSums":
         if self._sums is None:
             raise NotFittedError(_NOT_FITTED)
         degree = self._degree()
@@ -501,8 +513,9 @@ class LinearRegression(_Model):
         return self._sums
 
     def _fitted(self) -> "_ExactFit":
+        """The sums are at hand, so after new rows or settings this model can solve again."""
         if not self._is_current():
-            self._keep(self._solve(self._held()))
+            self._set_fit(self._solve(self._valid_sums()))
         return self._fit  # type: ignore[no-any-return]
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -573,7 +586,8 @@ class Matrix(_Matrix):
 
     def __mul__(self, number: "Any") -> "Self":
         factor = _entry(number)
-        _require(factor == factor, "a factor", number, "a number (for matrices, use @)")  # not NaN
+        is_number = factor == factor  # NaN alone differs from itself.
+        _require(is_number, "a factor", number, "a number (for matrices, use @)")
         return super().__mul__(factor)
 
     __rmul__ = __mul__
@@ -631,7 +645,7 @@ def mean_absolute_error(y_true: "Any", y_pred: "Any", sample_weight: "Any" = Non
 
 
 def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
-    """Return 1 for perfect predictions, and 0 for those no better than the mean."""
+    """Return 1 for perfect predictions, 0 for those as good as the mean, and less for worse."""
     # R^2 = (total - unexplained) / total, with both sums of squares multiplied by n:
     #
     #     total = sum((y - mean(y))^2) = sum(y^2) - sum(y)^2 / n
@@ -659,9 +673,10 @@ class ConvergenceError(ValueError):
 class LinearRegressionGD(_Model):
     """Gradient descent. It picks its own steps; with a learning_rate it is the classroom loop.
 
-    num_iterations caps the steps. lambda_reg and fit_intercept are as in LinearRegression.
-    After fit, loss_history_ has the loss after each step, n_iter_ the number of steps, and
-    converged_ whether the run arrived at the least loss.
+    lambda_reg and fit_intercept are as in LinearRegression. After fit, loss_history_ has the
+    loss after each step, n_iter_ the number of steps, and converged_ whether the run arrived
+    at the least loss. Not arriving is an error, unless you cap the steps with num_iterations.
+    With dependent columns it gives one of the equally good fits, or refuses.
 
     >>> model = LinearRegressionGD().fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
     >>> round(model.coef_[0], 9), model.converged_
@@ -688,7 +703,7 @@ class LinearRegressionGD(_Model):
         table = _Table(X)
         steps, limit = self._plan(table, table.beside(y))
 
-        losses = _Record()
+        losses = _Record(min(limit, 1000) if self.learning_rate else 0)
         is_stopped = False
         for iteration, step in enumerate(steps):
             fit, loss, converged = step
@@ -703,7 +718,7 @@ class LinearRegressionGD(_Model):
                 "no convergence in %d steps; %s, or use LinearRegression" % (iteration, advice)
             )
 
-        self._keep(fit)
+        self._set_fit(fit)
         self.loss_history_ = losses.floats()
         self.n_iter_ = iteration
         self.converged_ = converged
@@ -726,10 +741,6 @@ class LinearRegressionGD(_Model):
         return steps, limit
 
 
-if TYPE_CHECKING:  # At the start and after each step: the fit, its loss, and if it has arrived.
-    Steps = Iterator[tuple["_FloatFit", float, bool]]
-
-
 def _classroom_steps(
     table: "_Table", y: "Floats", lambda_reg: float, fit_intercept: bool, learning_rate: float
 ) -> "Steps":
@@ -740,7 +751,7 @@ def _classroom_steps(
     # A small gradient proves nothing here, since a fixed rate can stall far from the least
     # loss. So the default descent runs alongside, and soon finds where this one should end.
     scout = _default_steps(table, y, lambda_reg, fit_intercept)
-    is_known = False
+    scout_arrived = False
 
     y = list(map(float, y))
     last_loss = _dot(y, y) / len(y)
@@ -750,22 +761,22 @@ def _classroom_steps(
     last_w = None
     for w, errors, _ in _descend(X, y, learning_rate, penalties):
         loss = _loss(errors, w, penalties)
-        if not loss <= last_loss + leeway:
+        if not loss <= last_loss + leeway:  # NaN fails this too.
             rate = _stable_rate(X, penalties)
             raise ConvergenceError("the loss is growing; try learning_rate=%.1g, or None" % rate)
-        if is_known and w == last_w:
-            return
+        if scout_arrived and w == last_w:
+            return  # It has stalled short of the best fit.
         last_w, last_loss = w, loss
 
-        if not is_known:
-            best, _, is_known = next(scout)
+        if not scout_arrived:
+            best, _, scout_arrived = next(scout)
             best_errors = _minus(best.predict(table), y)
         intercept, coef = _split_intercept(list(map(float, w)), fit_intercept)
         distance = _rms(_minus(errors, best_errors))
         distance += _rms(_minus(coef, best.coef)) * math.sqrt(lambda_reg)
-        height = intercept + _dot(coef, list(map(sum, best.means)))
+        height = intercept + _dot(coef, list(map(sum, best.means)))  # sum is origin + offset
         fit = _FloatFit(table.names, intercept, coef, best.means, height)
-        yield fit, loss, is_known and distance <= tolerance
+        yield fit, loss, scout_arrived and distance <= tolerance
 
 
 def _tolerance(y: "Floats") -> float:
@@ -775,7 +786,10 @@ def _tolerance(y: "Floats") -> float:
     size = _rms(y)
     variation = _spread(y) or min(size, 1)
     allowed: float = min(_EPSILON ** (2 / 3) * size, math.sqrt(_EPSILON) * variation)
-    return allowed - _EPSILON * size  # A prediction's own rounding may hide that much.
+
+    # A prediction's own rounding may hide this much. If y is very far from 0, the result is
+    # negative: then no run can be known to have arrived.
+    return allowed - _EPSILON * size
 
 
 def _stable_rate(X: "Rows", penalties: "Floats") -> float:
@@ -795,12 +809,15 @@ def _default_steps(table: "_Table", y: "Floats", lambda_reg: float, fit_intercep
         raise ValueError(_OUT_OF_RANGE)
     penalties = [lambda_reg / x.size / x.size for x in xs]
     X, penalties = _design([x.values for x in xs], penalties, fit_intercept)
-    rounding = ([4 * _EPSILON] + [x.rounding for x in xs])[-len(penalties) :]
+    rounding = [x.rounding for x in xs]
+    if fit_intercept:
+        rounding.insert(0, 4 * _EPSILON)
     means = [x.mean for x in xs]
 
     steps = _conjugate_gradients(X, target.values, penalties)
     for w, errors, gradient, direction, curvature in steps:
-        # We have arrived if rounding alone could explain the gradient, or the loss.
+        # We have arrived if rounding alone could explain the loss, or the gradient. It moves
+        # gradient[j] by about rounding[j] * sqrt(loss), and so the sum of their squares by `doubt`.
         loss = _loss(errors, w, penalties)
         doubt = _dot(rounding, list(map(abs, gradient))) * math.sqrt(loss)
         converged = _dot(gradient, gradient) <= doubt or loss <= _EPSILON**2
@@ -813,7 +830,8 @@ def _default_steps(table: "_Table", y: "Floats", lambda_reg: float, fit_intercep
         yield fit, loss * target.size * target.size, converged
 
         if not lambda_reg:
-            _check_direction(table, [x.noise for x in xs], direction[-len(xs) :], curvature)
+            _, direction = _split_intercept(direction, fit_intercept)
+            _check_direction(table, [x.noise for x in xs], direction, curvature)
 
 
 class _Scaled:
@@ -822,14 +840,17 @@ class _Scaled:
     For y, which the rule for dependence does not concern, `digits` is None.
     """
 
-    def __init__(self, values: "Floats", digits: "Any", penalty: float, is_centred: bool) -> None:
-        deviations, mean = _centred(values) if is_centred else (values, (0.0, 0.0))
+    def __init__(
+        self, values: "Floats", digits: "Any", penalty: float, should_centre: bool
+    ) -> None:
+        deviations, mean = _centred(values) if should_centre else (values, (0.0, 0.0))
         self.mean = mean
         spread = _rms(deviations)
-        if not spread < _INF:
+        if not math.isfinite(spread):
             raise ValueError(_OUT_OF_RANGE)
 
-        # Floats that differ only by their noise are constant. Ints that differ are not.
+        # Floats that differ only by their noise are constant. An int among them shows that
+        # the column may be exact, so that is left for _check_direction to refuse.
         noise = _noise_size(values, digits) if digits else 0.0
         if spread <= noise and not penalty and int not in map(type, values):
             deviations, noise = [0.0] * len(values), 0.0
@@ -838,7 +859,8 @@ class _Scaled:
         self.values = [deviation / self.size for deviation in deviations]
         self.noise = noise / self.size
 
-        # A column that lay far from 0 is left with fewer good digits.
+        # Centring, scaling and summing round about 4 times. And a column that lay far from 0 is
+        # left with fewer good digits, though we always ask for half.
         distance = abs(sum(self.mean)) / self.size if noise else 0
         self.rounding = min(_EPSILON * (4 + distance), math.sqrt(_EPSILON))
 
@@ -996,10 +1018,10 @@ _TINY = math.ldexp(1, _LOWEST_PLACE + 2 * _DIGITS)  # Below this, underflow may 
 # Pythons that run on boards are those without this method.
 _CHUNK = 500 if hasattr(int, "as_integer_ratio") else 16
 
-
 _GROUP = 100 if _DIGITS == 53 else 8  # so many floats add up with little loss
 
-# MicroPython divides long integers by way of floats, and some versions pad 22-bit floats.
+# Does / take integers beyond the floats, as on a desktop? Does a float become an integer without
+# picking up digits? With 22-bit floats, some versions of MicroPython fill in two more.
 _CAN_DIVIDE = (1 << 1100) / (1 << 1099) == 2
 _CAN_FLOOR = math.floor(math.ldexp(_WHOLE - 1, 8)) == (2**_DIGITS - 1) << 8
 
@@ -1015,7 +1037,7 @@ def _bit_length(n: int) -> int:
     """Return the number of binary digits in n."""
     n = abs(n)
     dropped = 0
-    for step in 600, 120:  # Drop digits until a board's float can hold the rest.
+    for step in 600, 120:  # in long strides, then in short ones until a board's float holds n
         while n >> step:
             n >>= step
             dropped += step
@@ -1071,7 +1093,7 @@ class _Table:
 
         self.name = name
         self.n = len(rows)
-        self.columns = [_numbers(x, read or _number, name, j) for j, x in enumerate(columns)]
+        self.columns = [_numbers(x, read or _number, data, name, j) for j, x in enumerate(columns)]
         self.names = self.labels = names or [None] * len(columns)
         if self.names == [None]:
             self.labels = [_series_name(data)]
@@ -1098,13 +1120,15 @@ class _Table:
         """Return a column that has a number for each row of this table."""
         values = _as_list(data, name)
         _check_lengths(self.name, self.n, name, len(values))
+        if values and _is_sequence(values[0]):
+            column = _Table(values, name).only_column()
+        else:
+            column = _numbers(values, _number, data, name, 0)
         if values is not data:  # A list has no index.
             for earlier in self.inputs:
                 _check_order(earlier, data)
             self.inputs.append(data)
-        if values and _is_sequence(values[0]):
-            return _Table(values, name).only_column()
-        return _numbers(values, _number, name, 0)
+        return column
 
     def weights(self, data: "Any") -> "Floats":
         if data is None:
@@ -1204,8 +1228,8 @@ def _labels(row: "Any") -> "Names":
     return labels if set(map(type, labels)) == {str} else []
 
 
-def _numbers(values: "list[Any]", read: "Any", name: str, column: int) -> "Floats":
-    """Return the values as numbers, or say which is not one and what to do about it."""
+def _numbers(values: "list[Any]", read: "Any", data: "Any", name: str, column: int) -> "Floats":
+    """Return a column of the data as numbers, or say which is not one and what to do about it."""
     # One sum vouches for a whole column of plain numbers: anything else makes it fail, or
     # gives it another type, or leaves it not finite.
     try:
@@ -1220,11 +1244,11 @@ def _numbers(values: "list[Any]", read: "Any", name: str, column: int) -> "Float
         if number != number:  # Only NaN does that.
             value = values[row]
             where = "%s row %d, column %d" % (name, row, column)
-            raise ValueError("%s is %r; %s" % (where, value, _advice(value)))
+            raise ValueError("%s is %r; %s" % (where, value, _advice(value, data)))
     return numbers
 
 
-def _advice(value: "Any") -> str:
+def _advice(value: "Any", data: "Any") -> str:
     """Say what to do with a value that is not a finite number."""
     kind = type(value).__name__
     if isinstance(value, (str, bytes)):
@@ -1237,7 +1261,8 @@ def _advice(value: "Any") -> str:
         return "convert dates to a number, such as days since the first"
     if value is None or isinstance(value, (int, float, complex, list)) or kind == "Decimal":
         return "drop that row, or put one finite real number there"
-    return "convert each %s to plain numbers, and leave out rows with gaps" % kind
+    kinds = kind, type(data).__name__
+    return "convert each %s in this %s to plain numbers, and leave out any gaps" % kinds
 
 
 def _number(value: "Any") -> float:
@@ -1339,7 +1364,8 @@ def _coef_names(features: "Names", n_coef: int = 0) -> "list[str]":
 
 
 def _origin(values: "Floats") -> float:
-    """Return the first value if the last shares its leading 6 binary digits, or else 0."""
+    """Return the first value if the last is within a 64th of it, or else 0."""
+    # If any two differ by more, counting from 0 costs at most 6 binary digits of that range.
     first, last = values[0], values[-1]
     return first if abs(last - first) < abs(first) / 64 else 0
 
@@ -1443,19 +1469,21 @@ class _Record:
     # Kept as they come, they would lie scattered among that work's garbage, and leave no gap in
     # a board's heap for a list. So until the end each is two small ints, which take no heap.
 
-    def __init__(self) -> None:
-        self.digits: Floats = []
-        self.places: Ints = []
+    def __init__(self, room: int) -> None:
+        # A board's list keeps its room when it is emptied, so take that while there is a gap.
+        self.mantissas: Floats = [0] * room
+        self.exponents = [0] * room
+        del self.mantissas[:], self.exponents[:]
 
     def append(self, number: float) -> None:
         fraction, exponent = math.frexp(number)
-        self.digits.append(int(fraction * _WHOLE) if math.isfinite(number) else number)
-        self.places.append(exponent - _DIGITS)
+        self.mantissas.append(int(fraction * _WHOLE) if math.isfinite(number) else number)
+        self.exponents.append(exponent - _DIGITS)
 
     def floats(self) -> "Floats":
-        for i, place in enumerate(self.places):
-            self.digits[i] = math.ldexp(self.digits[i], place)
-        return self.digits
+        for i in range(len(self.exponents)):  # The pairs of enumerate would be garbage too.
+            self.mantissas[i] = math.ldexp(self.mantissas[i], self.exponents[i])
+        return self.mantissas
 
 
 def _finite(value: float) -> float:
@@ -1468,8 +1496,8 @@ def _finite(value: float) -> float:
 # Exact numbers
 # ======================================================================================
 #
-# A float is an integer over a power of two, which we call its unit: 0.75 and 2.5 are 3 and 10
-# over the unit 4. Sums and products of such integers are exact.
+# A float is an integer over a unit: 0.75 and 2.5 are 3 and 10 over 4, or over any larger power
+# of two with larger integers. Sums and products of such integers are exact.
 
 
 def _integers(numbers: "Any") -> "Exact":
@@ -1516,10 +1544,10 @@ def _long_divide(numerator: int, denominator: int) -> float:
     if dividend >= divisor << _DIGITS:  # one digit too many
         place += 1
         divisor *= 2
-    digits, remainder = divmod(dividend, divisor)
-    if 2 * remainder > divisor or (2 * remainder == divisor and digits % 2):  # Ties go to even.
-        digits += 1
-    return math.ldexp(-digits if numerator < 0 else digits, place)
+    mantissa, remainder = divmod(dividend, divisor)
+    if 2 * remainder > divisor or (2 * remainder == divisor and mantissa % 2):  # Ties go to even.
+        mantissa += 1
+    return math.ldexp(-mantissa if numerator < 0 else mantissa, place)
 
 
 def _root(numerator: int, denominator: int) -> float:
@@ -1560,9 +1588,10 @@ class _ExactSums:
     #
     #     products[i][j] / unit = sum over the rows of (weight * column i * column j)
     #
-    # `counts` has the rows of weight above 0, those of them whose weight is not 1, and then
-    # each feature's _rounding. Only decay ever rounds the sums, and then `decay_places` says to
-    # how many binary places.
+    #     counts = [n, n_weighted, the _inexact_count of x0, that of x1, ...]
+    #
+    # n counts the rows of weight above 0, and n_weighted those of them whose weight is not 1.
+    # Only decay ever rounds the sums, and then `decay_places` says to how many binary places.
 
     def __init__(
         self,
@@ -1581,7 +1610,7 @@ class _ExactSums:
         self.unit = unit
         self.decay_places = decay_places
 
-    def reduced(self) -> "Self":
+    def reduce(self) -> "Self":
         """Cancel the twos that all the products share with their unit, and return the sums."""
         # The same rows then give the same integers whatever their history, and a tiny value
         # that has been forgotten costs nothing.
@@ -1643,13 +1672,16 @@ class _ExactSums:
         (penalty,), unit = _integers([lambda_reg])
         rows = [[value * unit for value in row[start:-1]] for row in self.square()[start:]]
         XtX, Xty = rows[:-1], rows[-1]
-        n = self.products[0][0]  # With weights, n is their sum.
+        total_weight = self.products[0][0]  # This is the n of Part 1.
         penalties = [0] + [penalty] * (len(self.products) - 2)
-        return _ExactMatrix(XtX), Xty, n, penalties[start:]
+        return _ExactMatrix(XtX), Xty, total_weight, penalties[start:]
 
     def check_not_decayed(self) -> None:
         if self.decay_places:
-            raise ValueError("after decay the weights are not 1/variance; use a window instead")
+            raise ValueError(
+                "after decay the weights are not those given, nor 1/variance; "
+                "for a window, use partial_fit and forget without decay"
+            )
 
     def are_possible(self) -> bool:
         """Could real rows have these sums? This catches only the plain cases."""
@@ -1689,12 +1721,13 @@ def _sum_rows(table: _Table, y: "Floats", weights: "Floats", degree: int) -> "An
 
     digits = table.digits() if table.n else []
     total = None
-    for chunk in _chunks(features + [y, weights]):
-        *xs, y, weights = chunk
-        n = len(weights) - weights.count(0)
-        used = xs if all(weights) else [[v for v, w in zip(x, weights) if w] for x in xs]
-        counts = [n, n - weights.count(1)] + list(map(_rounding, used, digits))
-        products, unit = _products(_exact_columns(xs, degree) + [_integers(y)], weights)
+    for *xs, chunk_y, chunk_weights in _chunks(features + [y, weights]):
+        n = len(chunk_weights) - chunk_weights.count(0)
+        used = xs
+        if n < len(chunk_weights):
+            used = [[value for value, weight in zip(x, chunk_weights) if weight] for x in xs]
+        counts = [n, n - chunk_weights.count(1)] + list(map(_inexact_count, used, digits))
+        products, unit = _products(_exact_columns(xs, degree) + [_integers(chunk_y)], chunk_weights)
         sums = _ExactSums(table.names, degree, counts, products, unit)
         total = total.plus(sums) if total else sums
     return total
@@ -1757,7 +1790,7 @@ def _products(columns: "list[Exact]", row_weights: "Floats") -> "tuple[Rows, int
 class _ExactFit:
     """The solved normal equation. Before it is rounded, w is integers over `unit`."""
 
-    residuals: "Any" = None  # Inference keeps its _Residuals here, for the next interval.
+    scatter: "Any" = None  # Inference keeps its _Scatter here, for the next interval.
 
     def __init__(
         self, sums: _ExactSums, lambda_reg: float, fit_intercept: bool, solution: "Any"
@@ -1793,7 +1826,7 @@ class _ExactFit:
 
     def predict(self, table: _Table) -> "Floats":
         # X w, from the unrounded w: far from x = 0 the terms are huge and nearly cancel.
-        predictions = _Record()
+        predictions = _Record(table.n)
         for rows, factors, unit in self.exact_chunks(table):
             w = _times(self.w, factors)
             unit *= self.unit
@@ -1818,61 +1851,61 @@ class _ExactMatrix(_Matrix):
 
     def inverse(self) -> "_Inverse":
         # Dividing row j and column j by about sqrt(X'X[j][j]) brings the diagonal near 1.
-        sizes = [(_bit_length(row[j]) + 1) // 2 for j, row in enumerate(self.rows)]
-        return _invert(self.rows, sizes, sizes)
+        bits = [(_bit_length(row[j]) + 1) // 2 for j, row in enumerate(self.rows)]
+        return _invert(self.rows, bits, bits)
 
 
 class _Wide:
-    """The number digits / 2^places, with just the arithmetic that Gauss-Jordan needs."""
+    """The number integer / 2^places, with just the arithmetic that Gauss-Jordan needs."""
 
-    __slots__ = ("digits", "places")
+    __slots__ = ("integer", "places")
 
-    def __init__(self, digits: int, places: int) -> None:
-        self.digits = digits
+    def __init__(self, integer: int, places: int) -> None:
+        self.integer = integer
         self.places = places
 
     def __sub__(self, other: "_Wide") -> "_Wide":
-        return _Wide(self.digits - other.digits, self.places)
+        return _Wide(self.integer - other.integer, self.places)
 
     def __mul__(self, other: "_Wide") -> "_Wide":
-        return _Wide((self.digits * other.digits) >> self.places, self.places)
+        return _Wide((self.integer * other.integer) >> self.places, self.places)
 
     def __truediv__(self, other: "_Wide") -> "_Wide":
         # A 0 may only be too small to see. Taking it as the least number gives a huge result,
         # from which _invert can tell how many places were lost.
-        return _Wide((self.digits << self.places) // (other.digits or 1), self.places)
+        return _Wide((self.integer << self.places) // (other.integer or 1), self.places)
 
     def __abs__(self) -> int:
-        return abs(self.digits)
+        return abs(self.integer)
 
 
 class _NoInverse(Exception):
     """No inverse was reliable. It holds the last one, and whether the matrix is surely singular."""
 
 
-def _invert(A: "Rows", row_sizes: "Ints", column_sizes: "Ints") -> "_Inverse":
-    """Invert integers. Each A[i][j] is below 2^(row_sizes[i] + column_sizes[j])."""
+def _invert(A: "Rows", row_bits: "Ints", column_bits: "Ints") -> "_Inverse":
+    """Invert integers. Each A[i][j] is below 2^(row_bits[i] + column_bits[j])."""
     # Scale A by those powers of two, to entries below 1. If its inverse then has entries up to
     # 2^lost, rounding errors grow by up to 2^(2 * lost), and the n rounds add a little more.
     n = len(A)
-    size = max(row_sizes) + max(column_sizes)
-    margin = n + 8
-    affordable = 2**15 // n  # the places that are worth a try, even if all have been lost so far
+    bits = max(row_bits) + max(column_bits)
+    margin = n + 8  # The pivots can double an error in each round; 8 is to spare.
+    affordable = 2**15 // n  # places; chosen so that a singular matrix is refused in seconds
 
     # The inverse takes n^3 steps and a round of long division n^2. So a small matrix can afford
     # the further places that save it most of those rounds.
-    places = margin + 2 * _GOOD_PLACES + (size - _LOWEST_PLACE) // n
+    places = margin + 2 * _GOOD_PLACES + (bits - _LOWEST_PLACE) // n
     while True:
-        rows = _wide_inverse(A, row_sizes, column_sizes, places)
+        rows = _wide_inverse(A, row_bits, column_bits, places)
         lost = max(_longest(rows) - places, 0)
         good = places - 2 * lost - margin
         is_reliable = good >= _GOOD_PLACES
 
         # A singular matrix loses all its places at any width. By Hadamard's bound, no other
         # loses so many as this. And a large one is not worth minutes of further widening.
-        is_singular = lost > sum(row_sizes) + sum(column_sizes) + 4 * n
+        is_singular = lost > sum(row_bits) + sum(column_bits) + 4 * n
         is_all_lost = lost > places - _GOOD_PLACES // 2
-        is_out_of_reach = is_all_lost and places > max(2 * size, affordable)
+        is_out_of_reach = is_all_lost and places > max(2 * bits, affordable)
         if is_reliable or is_singular or is_out_of_reach:
             break
         places = 2 * lost + margin + 2 * _GOOD_PLACES
@@ -1881,22 +1914,22 @@ def _invert(A: "Rows", row_sizes: "Ints", column_sizes: "Ints") -> "_Inverse":
     good = max(good, _GOOD_PLACES)
     for i, row in enumerate(rows):
         for j in range(n):
-            row[j] = _round(row[j], places - good) << (size - column_sizes[i] - row_sizes[j])
-    inverse = _Inverse(A, row_sizes, column_sizes, rows, good)
+            row[j] = _round(row[j], places - good) << (bits - column_bits[i] - row_bits[j])
+    inverse = _Inverse(A, row_bits, column_bits, rows, good)
     if not is_reliable:
         raise _NoInverse(inverse, is_singular)
     return inverse
 
 
-def _wide_inverse(A: "Rows", row_sizes: "Ints", column_sizes: "Ints", places: int) -> "Rows":
+def _wide_inverse(A: "Rows", row_bits: "Ints", column_bits: "Ints", places: int) -> "Rows":
     """Run Part 1's Gauss-Jordan on the scaled A, and return its inverse over 2^places."""
     scaled = [list(row) for row in A]
     identity = _diagonal([1 << places] * len(A))
     for i, row in enumerate(scaled):
         for j, value in enumerate(row):
-            row[j] = _Wide((value << places) >> (row_sizes[i] + column_sizes[j]), places)
+            row[j] = _Wide((value << places) >> (row_bits[i] + column_bits[j]), places)
             identity[i][j] = _Wide(identity[i][j], places)
-    return [[value.digits for value in row] for row in _gauss_jordan(scaled, identity)]
+    return [[value.integer for value in row] for row in _gauss_jordan(scaled, identity)]
 
 
 def _round(value: int, places: int) -> int:
@@ -1908,17 +1941,17 @@ class _Inverse:
     """The inverse of A, as `rows` of integers over `unit`. Scaled, it has `good` right places."""
 
     def __init__(
-        self, A: "Rows", row_sizes: "Ints", column_sizes: "Ints", rows: "Rows", good: int
+        self, A: "Rows", row_bits: "Ints", column_bits: "Ints", rows: "Rows", good: int
     ) -> None:
         self.A = A
-        self.row_sizes = row_sizes
-        self.column_sizes = column_sizes
+        self.row_bits = row_bits
+        self.column_bits = column_bits
         self.rows = rows
         self.good = good
-        self.size = max(row_sizes) + max(column_sizes)
-        self.unit = 1 << (good + self.size)
+        self.bits = max(row_bits) + max(column_bits)
+        self.unit = 1 << (good + self.bits)
 
-    def inflation(self) -> "Ints":
+    def uncentred_inflation(self) -> "Ints":
         """Return A[j][j] * inverse[j][j], over the unit. For a column of zeros it is huge."""
         return [row[j] * (self.A[j][j] or 1) for j, row in enumerate(self.rows)]
 
@@ -1931,16 +1964,18 @@ class _Inverse:
         slack = 2 * _bit_length(n) + 4  # for n^2 errors, and to guess to within 1/16
         zeros = self.good - slack
 
-        # Unknowns differ in scale, so x[j] is guessed to multiples of 2^(top - column_sizes[j]).
-        top = max(_longest([b]) - min(self.row_sizes), max(self.column_sizes))
-        wanted = top - min(self.column_sizes) + self.size + 2 * _GOOD_PLACES - _LOWEST_PLACE
+        # Unknowns differ in scale, so x[j] is guessed to multiples of 2^(top - column_bits[j]).
+        # The coarsest of those has to end `wanted` places down: past the smallest float, past the
+        # least effect that an entry of A can have, and with some to spare.
+        top = max(_longest([b]) - min(self.row_bits), max(self.column_bits))
+        wanted = top - min(self.column_bits) + self.bits + 2 * _GOOD_PLACES - _LOWEST_PLACE
 
         x, guess, remainder = [0] * n, [0] * n, list(b)
         places = 0
         while True:
             for j, row in enumerate(self.rows):
-                grain = top - self.column_sizes[j]
-                guess[j] = _round(_dot(row, remainder), slack + self.size + grain) << grain
+                grain = top - self.column_bits[j]
+                guess[j] = _round(_dot(row, remainder), slack + self.bits + grain) << grain
                 x[j] = (x[j] << zeros) + guess[j]
             places += zeros
             if places >= wanted:
@@ -1974,9 +2009,9 @@ def _solve_in_integers(A: "Rows", B: "Rows") -> "Any":
     n = len(A)
     equations = [_integers(left + right)[0] for left, right in zip(A, B)]
     left = [row[:n] for row in equations]
-    row_sizes = [_longest([row]) for row in left]
-    column_sizes = [max(_minus(map(_bit_length, column), row_sizes)) for column in zip(*left)]
-    inverse = _invert(left, row_sizes, column_sizes)
+    row_bits = [_longest([row]) for row in left]
+    column_bits = [max(_minus(map(_bit_length, column), row_bits)) for column in zip(*left)]
+    inverse = _invert(left, row_bits, column_bits)
 
     # Moving A[i][j] by a share e of itself moves the determinant by e * A[i][j] * inverse[j][i]
     # of itself. If the floats' last digits can together move it by all of itself, it may be 0.
@@ -2000,12 +2035,13 @@ def _solve_in_integers(A: "Rows", B: "Rows") -> "Any":
 # ======================================================================================
 #
 # One rule serves every model: columns are dependent when noise in the last fifth of their
-# floats' digits could make them so. That covers data that has been through many roundings.
-# Whole numbers have no noise.
+# floats' digits could make them so. On a desktop that is a relative noise t of 2^-43, or 1e-13,
+# which covers data that has been through many roundings. Whole numbers have no noise. Descent
+# applies the rule only to the directions that it takes, as it needs no single solution.
 #
 # The other columns explain all but a share 1 / inflation of a column's sum of squares, where
 #
-#     inflation[j] = X'X[j][j] * inverse(X'X)[j][j]
+#     inflation[j] = X'X[j][j] * inverse(X'X)[j][j]     (variance inflation is this, centred)
 #
 # Noise of relative size t is a share t^2 of that sum. So noise could explain what is left when
 #
@@ -2015,67 +2051,70 @@ _NOISE_UNIT = 4**53  # Rounding is counted in squares of a desktop float's last 
 _COARSEST = 4 ** (53 - 11)  # what one value counts in the coarsest floats, of 11 digits
 
 
-def _rounded(values: "Floats", digits: int) -> "Floats":
+def _inexact_values(values: "Floats", digits: int) -> "Floats":
     """Return the floats that may have been rounded: all but whole numbers below 2^digits."""
     limit = math.ldexp(1, digits)
     return [v for v in values if type(v) is float and (v % 1.0 or abs(v) >= limit)]
 
 
-def _rounding(values: "Floats", digits: int) -> int:
+def _inexact_count(values: "Floats", digits: int) -> int:
     """Count those floats. Coarser ones count for more, so a count can move between machines."""
-    return len(_rounded(values, digits)) << (2 * (53 - digits))
+    return len(_inexact_values(values, digits)) << (2 * (53 - digits))
 
 
-def _noise(rounding: int, n: int) -> int:
-    """Return n * t^2 over _NOISE_UNIT, for a column of n values with this _rounding."""
-    digits = 53 - _bit_length(rounding // n) // 2
-    return rounding << (2 * (digits - 1) // 5)  # Each digit of t is two of t^2.
+def _noise(count: int, n: int) -> int:
+    """Return n * t^2 over _NOISE_UNIT, for a column of n values with this _inexact_count."""
+    digits = 53 - _bit_length(count // n) // 2  # as the count tells them
+    return count << (2 * (digits - 1) // 5)  # Each digit of t is two of t^2.
 
 
 def _noise_size(values: "Floats", digits: int) -> float:
     """Return the noise that a typical one of these values may have."""
-    n = len(values)
-    return _root(_noise(_rounding(values, digits), n), n * _NOISE_UNIT) * _rms(values)
+    n, count = len(values), _inexact_count(values, digits)
+    return _root(_noise(count, n), n * _NOISE_UNIT) * _rms(values) if count else 0.0
 
 
 def _is_constant(values: "Floats", digits: int) -> bool:
     """Apply the rule to one column and the ones: could noise explain all that it varies?"""
     # As a rule two values lie so far apart that we need not look at the others.
     first, last = values[0], values[-1]
-    most_noise = 2 ** (-0.8 * digits) * abs(first)
+    most_noise = 2 ** (-4 / 5 * digits) * abs(first)
     if abs(last - first) > 4 * math.sqrt(len(values)) * most_noise:
         return False
-    return _spread(values) <= _noise_size(values, digits)
+    noise = _noise_size(values, digits)
+    return _spread(values) <= noise if noise else min(values) == max(values)
 
 
 def _check_independent(sums: _ExactSums, inverse: _Inverse) -> None:
     """Apply the rule to the normal equation."""
-    inflation = inverse.inflation()
+    inflation = inverse.uncentred_inflation()
     if min(inflation) < 0:
         raise ValueError(_NEVER_ADDED)
-    noises = [_noise(rounding, sums.n) for rounding in sums.counts[2:]]
+    noises = [_noise(count, sums.n) for count in sums.counts[2:]]
+    start = len(sums.products) - 1 - len(inflation)  # 1 if the column of ones is left out
     if sums.degree:
         # Noise in x moves all its powers together, and x^k by k times as much. The sum is then
         # over j and k, of t^2 * j * k * X'X[j][k] * inverse(X'X)[j][k].
-        powers = list(range(sums.degree + 1))[-len(inflation) :]
+        powers = list(range(start, sums.degree + 1))
         total = 0
         for j, row, inverse_row in zip(powers, inverse.A, inverse.rows):
             total += noises[0] * j * _dot(powers, _times(row, inverse_row))
     else:
-        total = _dot(([0] + noises)[-len(inflation) :], inflation)
+        total = _dot(([0] + noises)[start:], inflation)
     if total > sums.n * _NOISE_UNIT * inverse.unit:
         raise _dependence_error(sums, inverse, True)
 
 
 def _check_spreadsheet(table: _Table, variance_inflation: "Floats") -> None:
-    """Refuse columns that depend on each other but for the 10 digits that a spreadsheet saves."""
-    # By the rule such digits are exact. But inflation beyond R's limit of 10^14 is no accident
-    # if the values are that short. Powers worked out in floats have 16 digits, and pass.
+    """Refuse columns that depend on each other but for the digits that a spreadsheet drops."""
+    # It saves about 10, which the rule takes for exact. The R language refuses any variance
+    # inflation over 1e14. We do so only for values of up to 12 digits: powers worked out in
+    # floats have 16, and their inflation is real.
     if max(variance_inflation) > 1e14:
         values = []
         for column, inflation in zip(table.columns, variance_inflation):
-            if inflation > 1e11:  # The column is in it too, if with a smaller part.
-                values += _rounded(column, _DIGITS)
+            if inflation > 1e11:  # A column with a thirtieth of the part is in it too.
+                values += _inexact_values(column, _DIGITS)
         if values and all(float("%.12g" % value) == value for value in values):
             raise _refusal(_coef_names(table.names), variance_inflation)
 
@@ -2087,11 +2126,11 @@ def _dependence_error(sums: _ExactSums, inverse: _Inverse, is_certain: bool) -> 
             "x has too few different values; lower degree, or set lambda_reg"
         )
     else:
-        inflation = [_divide(abs(value), inverse.unit) for value in inverse.inflation()]
+        inflation = [_divide(abs(value), inverse.unit) for value in inverse.uncentred_inflation()]
         names = ["(Intercept)"] + _coef_names(sums.names)
         error = _refusal(names[-len(inflation) :], inflation, is_certain)
     if sums.n_weighted:
-        return SingularMatrixError("the weights are too uneven (bring them closer), or %s" % error)
+        return SingularMatrixError("%s. Or the weights are too uneven; bring them closer" % error)
     return error
 
 
@@ -2126,8 +2165,10 @@ def _refusal(
 
 def _save(model: "Any") -> "dict[str, Any]":
     """Return the model's settings and sums."""
-    sums = model._sums or model._held()  # The rows can be saved even if `degree` has changed.
-    lambda_reg, fit_intercept, _ = model._checked()
+    sums = model._sums
+    if sums is None:
+        raise NotFittedError(_NOT_FITTED)
+    lambda_reg, fit_intercept, _ = model._valid_settings()
     (numerator,), denominator = _integers([lambda_reg])
     save = {
         "format": 1,
@@ -2157,8 +2198,8 @@ def _load(model: "Any", save: "Any") -> "Any":
             model.degree = degree
         model.lambda_reg = _divide(*_from_hex(save["lambda_reg"], 2))
         model.fit_intercept = save["fit_intercept"]
-        model._checked()
-        return model._hold(_load_sums(save, degree))
+        model._valid_settings()
+        return model._set_sums(_load_sums(save, degree))
     except (LookupError, TypeError, ValueError) as error:
         reason = error if isinstance(error, ValueError) else repr(error)
         raise ValueError("cannot load this save: %s; pass what to_dict returned" % reason)
@@ -2174,7 +2215,7 @@ def _load_sums(save: "Any", degree: int) -> _ExactSums:
     products = [_from_hex(row, i + 1) for i, row in enumerate(save["sums"])]
     _check_lengths("sums", len(products), "the model", (degree or len(names)) + 2)
     unit = int(save["unit"], 16)
-    places = _whole("places", save["places"], 1) if save["format"] == 2 else 0
+    places = _whole("places", save["places"], 128) if save["format"] == 2 else 0
 
     sums = _ExactSums(names, degree, counts, products, unit, places)
     is_power_of_two = unit > 0 and unit & (unit - 1) == 0
@@ -2224,7 +2265,7 @@ def _check_not_faded(
     # That has to stay 80 digits below w[j]: 60 for the float, 20 for errors that add up.
     scale = sums.unit * _integers([lambda_reg])[1]  # as in sums.equation
     reach = (scale * (unit + sum(map(abs, w)))) << 80
-    smallest = unit >> -_LOWEST_PLACE  # the smallest float
+    smallest = unit >> ((sums.decay_places - 128) // 2)  # the smallest float, where they decayed
     for wj, row in zip(w, inverse.rows):
         if (reach * sum(map(abs, row))) >> sums.decay_places > (abs(wj) + smallest) * inverse.unit:
             raise SingularMatrixError("x has been constant for too long; add rows where it differs")
@@ -2267,27 +2308,27 @@ class _Summary:
     """
 
     def __init__(self, fit: _ExactFit, level: float, names: "Any") -> None:
-        noise = _Residuals(fit)
-        df = noise.df
+        scatter = _Scatter(fit)
+        df = scatter.df
         reach = _t_quantile(level, df)
         self._level = _number(level)
         self._is_centred = fit.fit_intercept
         self.n = fit.sums.n
         self.df_residual = df
-        self.residual_std_error = noise.sigma
+        self.residual_std_error = scatter.sigma
 
-        unknowns = len(fit.w)
-        self.names = (["(Intercept)"] + _given_names(fit, names))[-unknowns:]
-        self.estimates = ([fit.intercept] + fit.coef)[-unknowns:]
-        self.std_errors = [noise.std_error(row[j], 1) for j, row in enumerate(fit.inverse.rows)]
+        start = 0 if fit.fit_intercept else 1
+        self.names = (["(Intercept)"] + _given_names(fit, names))[start:]
+        self.estimates = ([fit.intercept] + fit.coef)[start:]
+        self.std_errors = [scatter.std_error(row[j], 1) for j, row in enumerate(fit.inverse.rows)]
         pairs = list(zip(self.estimates, self.std_errors))
         self.t_values = [_ratio(b, error) for b, error in pairs]
         self.p_values = [_tail(abs(t), 1, df) for t in self.t_values]
         self.conf_int = [(b - reach * error, b + reach * error) for b, error in pairs]
-        self.covariance = noise.covariance()
+        self.covariance = scatter.covariance()
         self.vif = fit.variance_inflation()
 
-        overall = noise.overall_fit()
+        overall = scatter.overall_fit()
         self.r_squared, self.adj_r_squared, self.f_statistic, self.f_p_value = overall
 
     def __repr__(self) -> str:
@@ -2321,15 +2362,15 @@ class _Summary:
         return "\n".join(lines)
 
 
-def _show(value: float, error: float, digits: int) -> str:
+def _show(value: float, error: float, decimals: int) -> str:
     """Return the value to so many digits, or to more if it takes more to show its error."""
-    if not error > _EPSILON * abs(value):  # There is none to show, so give every sure digit.
+    if not error > _EPSILON * abs(value):  # It is NaN, or too small to show.
         return "%.*g" % (_DECIMALS, value)
     needed = 1  # to reach the error's first digit
     while abs(value) > error:
         needed += 1
         error *= 10
-    wanted = min(max(digits, needed + 2), _DECIMALS)
+    wanted = min(max(decimals, needed + 2), _DECIMALS)
     return "%.*g" % (max(wanted, needed), value)
 
 
@@ -2340,7 +2381,7 @@ def _aligned(cells: "list[list[str]]") -> "list[str]":
     return [layout % tuple(row) for row in cells]
 
 
-class _Residuals:
+class _Scatter:
     """What the residuals of a fit say about the noise: rss, df and sigma."""
 
     def __init__(self, fit: _ExactFit) -> None:
@@ -2356,9 +2397,9 @@ class _Residuals:
         rss = _quadratic(fit.sums.square(), w + [-fit.unit])
         if rss < 0:
             raise ValueError(_NEVER_ADDED)
-        rss_unit = fit.sums.unit * fit.unit**2
-        self.rss = rss if _root(rss, rss_unit) else 0  # Less is only the rounding of w.
-        self.sigma = _root(self.rss, self.df * rss_unit)
+        is_perfect = _root(rss, fit.unit**2) == 0  # Below the floats, it is only w's rounding.
+        self.rss = 0 if is_perfect else rss
+        self.sigma = _root(self.rss, self.df * fit.sums.unit * fit.unit**2)
 
     def std_error(self, spread: int, unit: int) -> float:
         """Return that of x . w, given spread = x' inverse(X'X) x for integers x over `unit`."""
@@ -2401,8 +2442,8 @@ def _intervals(
 ) -> "list[tuple[float, float]]":
     """Return the intervals of predict_interval."""
     table = _Table(X if _is_sequence(X) else [X])
-    noise = fit.residuals = fit.residuals or _Residuals(fit)
-    reach = _t_quantile(level, noise.df)
+    scatter = fit.scatter = fit.scatter or _Scatter(fit)
+    reach = _t_quantile(level, scatter.df)
     _require(kind in ("prediction", "confidence"), "kind", kind, "prediction or confidence")
     if kind == "prediction" and fit.sums.n_weighted and sample_weight is None:
         raise ValueError("the fit is weighted, so pass the new rows' sample_weight too")
@@ -2410,9 +2451,9 @@ def _intervals(
     intervals = []
     for (x, unit), weight in zip(_exact_rows(fit, table), table.weights(sample_weight)):
         middle = _finite(_divide(_dot(x, fit.w), unit * fit.unit))
-        error = noise.std_error(_quadratic(fit.inverse.rows, x), unit)
+        error = scatter.std_error(_quadratic(fit.inverse.rows, x), unit)
         if kind == "prediction":  # A new y brings its own variance, sigma^2 / weight.
-            error = _hypot(error, noise.sigma / math.sqrt(weight)) if weight else _INF
+            error = _hypot(error, scatter.sigma / math.sqrt(weight)) if weight else _INF
         intervals.append((middle - reach * error, middle + reach * error))
     return intervals
 
@@ -2523,10 +2564,13 @@ def _t_quantile(level: float, df: int) -> float:
 def _invert_tail(p: float, df: int) -> float:
     """Return the t whose two tails hold p, by the secant method."""
     # Against log(t), log(tail) is nearly straight, and bends one way only. So from a t that is
-    # too large, as this bound is, each secant comes closer from that side.
+    # too large each secant comes closer from that side. With z^2 = -2 log(p), such a start is
+    #
+    #     t^2 = z^2 * exp(z^2 / df)
+    #
     z_squared = max(-2 * math.log(p), _EPSILON)
     log_t = (math.log(z_squared) + z_squared / df) / 2
-    step = 0.1
+    step = 0.1  # The first secant needs a second point.
     miss = math.log(p / _tail(math.exp(log_t + step), 1, df))
     while step > _EPSILON ** (2 / 3):  # The error left is far smaller than the last step.
         last_miss = miss
@@ -2578,15 +2622,15 @@ class _Diagnostics:
     """
 
     def __init__(self, fit: _ExactFit, X: "Any", y: "Any", sample_weight: "Any") -> None:
-        noise = _Residuals(fit)
+        scatter = _Scatter(fit)
         table = _Table(X)
         y, weights = table.beside(y), table.weights(sample_weight)
         _check_features(fit.names, table.labels)
-        held, given = fit.sums, _sum_rows(table, y, weights, fit.sums.degree).reduced()
+        held, given = fit.sums, _sum_rows(table, y, weights, fit.sums.degree).reduce()
         if (given.n, given.products, given.unit) != (held.n, held.products, held.unit):
             raise ValueError("these are not the fitted rows; pass them all, with the same weights")
 
-        measures = _Matrix(list(_influence(noise, table, y, weights))).T.rows
+        measures = _Matrix(list(_influence(scatter, table, y, weights))).T.rows
         self.residuals: Floats = measures[0]
         self.leverage: Floats = measures[1]
         self.studentized_residuals: Floats = measures[2]
@@ -2609,12 +2653,12 @@ class _Diagnostics:
 
 
 def _influence(
-    noise: "_Residuals", table: _Table, y: "Floats", weights: "Floats"
+    scatter: "_Scatter", table: _Table, y: "Floats", weights: "Floats"
 ) -> "Iterator[Any]":
     """Yield each row's measures, in the order of the lists of _Diagnostics."""
     # Leverage and blame can lie very near 1. To tell that from 1 itself they stay in integers,
     # and each column of the inverse is solved for as finely as w was.
-    fit, df = noise.fit, noise.df
+    fit, df = scatter.fit, scatter.df
     solutions = [fit.inverse @ column for column in _diagonal([1] * len(fit.w))]
     inverse = [column for column, _, _ in solutions]
     _, inverse_unit, _ = solutions[0]
@@ -2623,14 +2667,18 @@ def _influence(
         (observed, weight), unit = _integers([row_y, row_weight])
         residual = observed * x_unit * fit.unit - _dot(x, fit.w) * unit
         residual_unit = unit * x_unit * fit.unit
+
+        # Over the unit `one`, these are the leverage and 1 - leverage. If that is too small for
+        # a float, it is only the rounding of the inverse.
+        one = unit * inverse_unit * x_unit**2
         leverage = weight * fit.sums.unit * _quadratic(inverse, x)
-        one = unit * inverse_unit * x_unit**2  # the unit of leverage
         free = one - leverage if _divide(one - leverage, one) else 0
 
+        # The top and the bottom of blame, with their units cleared. `rest` is 1 - blame.
         own_rss = weight * fit.sums.unit * residual**2 * one
-        all_rss = noise.rss * unit * (unit * x_unit) ** 2 * free
+        all_rss = scatter.rss * unit * (unit * x_unit) ** 2 * free
         blame, rest = _divide(own_rss, all_rss), _divide(all_rss - own_rss, all_rss)
-        t = math.sqrt(_ratio((df - 1) * blame, rest))
+        t = math.sqrt(_ratio((df - 1) * blame, max(rest, 0))) if df > 1 else _NAN
         yield (
             _divide(residual, residual_unit),
             _divide(leverage, one),
@@ -2723,10 +2771,10 @@ def _faithful_equation(fit: "_FloatFit | _ExactFit", table: _Table, y: "Floats")
         largest.append(largest[-1] * largest[1])
     allowed = (max(y) / 1000 - min(y) / 1000) or abs(y[0]) / 1000
     w = [fit.intercept] + fit.coef
-    for digits in range(3, _DECIMALS + 1):  # With fewer than 3, even 250 would be 2.5e+02.
-        errors = [abs(float("%.*g" % (digits, wj)) - wj) + _EPSILON * abs(wj) for wj in w]
+    for decimals in range(3, _DECIMALS + 1):  # With fewer than 3, even 250 would be 2.5e+02.
+        errors = [abs(float("%.*g" % (decimals, wj)) - wj) + _EPSILON * abs(wj) for wj in w]
         if _dot(errors, largest) <= allowed:
-            text = " ".join(_equation(fit, digits))
+            text = " ".join(_equation(fit, decimals))
             return text if len(text) <= 85 else ""  # as many letters as fit in the picture
     return ""
 
@@ -2763,14 +2811,14 @@ def _decimal(count: int, power: int) -> str:
     """Return count * 10^power as text, with every digit."""
     if count == 0:
         return "0"
-    sign, digits = "-" if count < 0 else "", str(abs(count))
-    point = len(digits) + power  # so many digits come before the point
+    sign, text = "-" if count < 0 else "", str(abs(count))
+    point = len(text) + power  # so many digits come before the point
     exponent = ""
-    if not -4 < point <= max(6, 2 * len(digits)):  # Written out, it would be mostly zeros.
+    if not -4 < point <= max(6, 2 * len(text)):  # Written out, it would be mostly zeros.
         point, exponent = 1, "e%d" % (point - 1)
-    digits = "0" * (1 - point) + digits + "0" * (point - len(digits))
+    text = "0" * (1 - point) + text + "0" * (point - len(text))
     point = max(point, 1)
-    return sign + (digits[:point] + "." + digits[point:]).rstrip("0").rstrip(".") + exponent
+    return sign + (text[:point] + "." + text[point:]).rstrip("0").rstrip(".") + exponent
 
 
 def _spaced(low: float, high: float) -> "Floats":

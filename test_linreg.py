@@ -763,7 +763,7 @@ def test_repeated_set_points(fit_intercept):
 @pytest.mark.parametrize("Model", [LinearRegression, PolynomialRegression])
 def test_a_refusal_names_uneven_weights(Model):
     x, y = [0.5, 1.5, 2.5, 3.5], [1, 3, 4, 9]
-    with pytest.raises(SingularMatrixError, match="weights are too uneven"):
+    with pytest.raises(SingularMatrixError, match="weights are too uneven; bring them closer"):
         Model().fit(x, y, [1e40, 1, 1, 1])
     assert Model().fit(x, y, [1e12, 1, 1, 1]).predict(0.5) == near(1, 1e-9)
 
@@ -1130,6 +1130,27 @@ def test_inference_agrees_with_r(model, X, weights, last_term, overall, upper_en
 )
 def test_tails(t, k, df, p):
     assert linreg._tail(t, k, df) == near(p, 1e-10)
+
+
+@pytest.mark.parametrize(
+    "level, df, t",
+    [  # R 4.2: qt((1 + level) / 2, df)
+        (0.95, 1, 12.7062047362),
+        (0.95, 2, 4.30265272975),
+        (0.95, 18, 2.10092204024),
+        (0.95, 10**7, 1.95996422177),
+        (0.01, 5, 0.0131719846726),
+        (1 - 2**-40, 1, 2 / math.pi * 2**40),  # the closed form, 1 / tan(pi p / 2)
+    ],
+)
+def test_quantiles(level, df, t):
+    assert linreg._t_quantile(level, df) == linreg._t_quantile(level, df) == near(t, 1e-10)
+
+
+def test_errors_survive_a_sigma_below_the_floats():
+    # By hand, as for LINE: the slope's variance is 0.08, whatever the common weight.
+    s = LinearRegression().fit(LINE[0], [v * 2.0**-700 for v in LINE[1]], [2.0**-900] * 5).summary()
+    assert (s.std_errors[1], s.f_statistic) == near((math.sqrt(0.08) * 2.0**-700, 4.5))
 
 
 def test_two_points_leave_the_errors_undefined():
@@ -2181,7 +2202,7 @@ def test_optional_sections_share_nothing():
 # ======================================================================================
 
 
-def check_every_feature(lr, tolerance):
+def check_every_feature(lr, tolerance, many=4000):
     """Runs on boards too, so it uses nothing but linreg and the portable builtins."""
 
     def close(found, expected, allowed=tolerance):
@@ -2208,9 +2229,9 @@ def check_every_feature(lr, tolerance):
         model = Model().fit(seconds, volts)
         close(model.coef_ + [model.predict(820000030)], [37 / 350, 371 / 60])
         assert "counted from 820000000" in lr.plot(seconds, volts, model)
-        model = Model().fit(range(4000), range(2, 20002, 5))
+        model = Model().fit(range(many), range(2, 5 * many + 2, 5))
         close(model.coef_ + [model.predict(3000)], [5, 15002])
-        close([model.score(range(4000), range(2, 20002, 5))], [1])  # without riddling the heap
+        close([model.score(range(many), range(2, 5 * many + 2, 5))], [1])  # in a tidy heap
         close([model.intercept_], [2], 300 * tolerance)  # It is 9999.5 - 5 * 1999.5.
         assert Model().fit([1, 2, 4], [0.1] * 3).coef_ == [0]
         close(Model().fit((v > 1 for v in x), [1, True, 3, 3, 5]).coef_, [2])
@@ -2265,7 +2286,66 @@ def check_every_feature(lr, tolerance):
 
     metrics = lr.mean_squared_error, lr.root_mean_squared_error, lr.mean_absolute_error
     close([metric([2, 4], [1, 11]) for metric in metrics], [25, 5, 4])
-    assert "&lt;b&gt;" in lr.plot(X, z, lr.LinearRegression().fit(X, z), "<b>")
+    close([lr.r2_score([2, 4, 6, 8], [1, 4, 9, 6], [2, 0, 1, 1])], [4 / 9])
+    assert lr.train_test_split(range(11), range(11), 1 / 11, shuffle=False)[1] == [10]
+    svg = lr.plot(X, z, lr.LinearRegression().fit(X, z), "<b>", "across", "up")
+    assert "&lt;b&gt;" in svg and ">across<" in svg
+    assert "".join([svg + "!"])[:4].encode() == b"<svg"  # It works as text.
+
+    odd = [1, 2, 3, 4, 5, 6, 12], [2.1, 3.9, 6.2, 7.8, 10.1, 12, 20]
+    model = lr.LinearRegression().fit(*odd)
+    report = model.diagnostics(*odd)
+    close([report.studentized_residuals[6], report.durbin_watson], [-10.47646, 1.367498], 5e-5)
+    close([model.summary().covariance[0][1]], [-0.03613778], 5e-5)
+    assert "-10.48" in str(report)
+    assert "nan" in str(lr.LinearRegression().fit([1, 4], [1, 2]).diagnostics([1, 4], [1, 2]))
+
+    model = lr.LinearRegression()
+    for i, value in enumerate([0, 1, 2, 5, 8, 11]):
+        model = lr.LinearRegression.from_dict(model.decay(0.5).partial_fit(i, value).to_dict())
+    close(model.coef_ + [model.intercept_], [2515 / 939, -800 / 313])
+    refused(ValueError, "decay", model.summary)
+    for _ in range(50):
+        model.decay(1e-15).partial_fit(5, 11)
+    refused(lr.SingularMatrixError, "constant", model.predict, 1)
+    assert model.partial_fit(6, 13).coef_ == [2]
+
+
+def check_hard_inputs(lr):
+    """Inputs that are hard only for a board's floats."""
+
+    def attempt(model, *data):
+        try:
+            return model.fit(*data)
+        except lr.SingularMatrixError as error:
+            return str(error)
+
+    i60 = range(60)
+    x, y = [1700000050 + i for i in i60], [20 + i / 10 for i in i60]
+    for Model in lr.SimpleLinearRegression, lr.LinearRegression, lr.LinearRegressionGD:
+        later = 1700000128.0  # With 24 binary digits this is exact, and the answer is 27.8.
+        assert abs(Model().fit(x, y).predict(later) - (20 + (int(later) - x[0]) / 10)) < 1e-3
+        model = attempt(Model(), x[:59] + [float(x[59])], y)
+        assert "constant" in model if type(model) is str else abs(model.coef_[0] - 0.1) < 1e-3
+        for start, step in (101323, 0.2), (47.6, 0.00005):
+            slope = Model().fit([start + step * i for i in range(21)], range(21)).coef_[0]
+            assert abs(slope * step - 1) < 0.03
+
+    years = [1958 + i * 0.73 for i in i60]
+    assert lr.LinearRegression().fit([[v, v * v] for v in years], y).summary().r_squared > 0.9999
+
+    model = lr.LinearRegressionGD(0.1, 2000).fit(
+        [i / 20 for i in range(21)], [101325 + i / 40 for i in range(21)]
+    )
+    assert not model.converged_ or abs(model.coef_[0] - 0.5) < 1e-6
+
+    model = attempt(lr.LinearRegression(), [0.5, 1.5, 2.5], [1, 3, 4], [1e12, 1, 1])
+    assert "weights" in model if type(model) is str else abs(model.coef_[0] - 1.6) < 1e-5
+
+    amounts = [[1 + (i * 7 + j) ** 2 % 23 for j in range(5)] for i in range(30)]
+    shares = [[v / sum(row) * 100 for v in row] for row in amounts]
+    assert "depend" in attempt(lr.LinearRegression(), shares, range(30))
+    assert abs(lr.LinearRegression().fit([0, 1], [0, 1.2345e-37]).coef_[0] / 1.2345e-37 - 1) < 1e-6
 
 
 def exchange(lr, saved):
@@ -2283,6 +2363,7 @@ RUNTIMES = {  # the name of each command, and how close its floats should come
     "micropython": 1e-12,
     "micropython-f32": 2e-6,
     "micropython-f30": 8e-6,
+    "cortex-m0": 2e-6,  # with a Pico's heap and stack
 }
 
 
@@ -2308,7 +2389,13 @@ def run_in(name, folder, function, *arguments):
 
 @pytest.mark.parametrize("name", RUNTIMES)
 def test_every_feature_runs_in(name, tmp_path):
-    assert run_in(name, tmp_path, check_every_feature, RUNTIMES[name]) is None
+    many = 300 if name == "cortex-m0" else 4000
+    assert run_in(name, tmp_path, check_every_feature, RUNTIMES[name], many) is None
+
+
+@pytest.mark.parametrize("name", ["micropython-f32", "micropython-f30", "cortex-m0"])
+def test_hard_input_runs_in(name, tmp_path):
+    assert run_in(name, tmp_path, check_hard_inputs) is None
 
 
 @pytest.mark.parametrize("name", RUNTIMES)
@@ -2334,6 +2421,48 @@ def test_a_save_remembers_how_coarse_its_floats_were(name, tmp_path):
     model = LinearRegression.from_dict(run_in(name, tmp_path, save_celsius_and_kelvin))
     with pytest.raises(SingularMatrixError):
         model.predict([[20, 293.15]])
+
+
+def decay_and_save(lr):
+    model = lr.LinearRegression().fit([1, 2], [2, 4])
+    for _ in range(60):
+        model.decay(0.001).partial_fit(3, 6)
+    return model.to_dict()
+
+
+def test_a_save_remembers_how_coarse_its_decay_was(tmp_path):
+    model = LinearRegression.from_dict(run_in("micropython-f32", tmp_path, decay_and_save))
+    with pytest.raises(SingularMatrixError):
+        model.decay(0.5).partial_fit(3, 6).predict(4)
+    assert model.partial_fit(4, 8).coef_ == [2]
+
+
+def test_floats_without_subnormals():
+    def ldexp(x, exponent):  # as a Pico's, which flushes them to 0
+        result = math.ldexp(x, exponent)
+        return result if abs(result) >= 2.0**-1022 else 0.0
+
+    lr = load_with(types.SimpleNamespace(**{**vars(math), "ldexp": ldexp}))
+    lr._CAN_DIVIDE = False
+    assert lr.LinearRegression().fit([0, 1], [0, 1.2345e-307]).coef_ == [1.2345e-307]
+
+
+def test_circuitpython_is_taken_for_a_board():
+    def has(thing, name):  # Its int has bit_length, like a desktop's, but not this.
+        return hasattr(thing, name) and (thing, name) != (int, "as_integer_ratio")
+
+    assert load_with(math, hasattr=has)._CHUNK <= 16 < linreg._CHUNK
+
+
+def test_stand_ins_equal_the_real_things():
+    rng = random.Random(0)
+    bit_length = load_with(math, getattr=lambda thing, name, default: default)._bit_length
+    for k in range(1300):
+        for n in 2**k - 1, 2**k, -(2**k) - 1:
+            assert bit_length(n) == n.bit_length()
+        tie = (2 * rng.getrandbits(53) + 1, 2**k)
+        for a, b in tie, (-rng.getrandbits(900), rng.getrandbits(2 * k) + 1):
+            assert linreg._long_divide(a, b) == float(Fraction(a, b))
 
 
 def test_every_feature_runs_locked_down(capsys):

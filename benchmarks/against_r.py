@@ -1,4 +1,4 @@
-"""Do summary() and predict_interval() agree with R's lm to 1e-9? Needs Rscript."""
+"""Do the summary, the intervals and the diagnostics agree with R's lm to 1e-9? Needs Rscript."""
 
 from __future__ import annotations
 
@@ -20,9 +20,19 @@ m <- lm(%s, data=head(d, -2))
 s <- summary(m)
 f <- s$fstatistic
 ends <- function(kind) t(predict(m, new, interval=kind, level=0.9, weights=new$w)[, 2:3])
+used <- names(hatvalues(m))  # R leaves out the rows of weight 0.
+r <- weighted.residuals(m)
+x <- model.matrix(m)
+features <- which(colnames(x) != "(Intercept)")
+w <- if (is.null(weights(m))) rep(1, nrow(x)) else weights(m)
+centre <- function(v) v - attr(terms(m), "intercept") * weighted.mean(v, w)
+vif <- sapply(features, function(j) sum(w * centre(x[, j])^2) /
+    sum(w * lm.wfit(x[, -j], x[, j], w)$residuals^2))
 cat(sprintf("%%.17g", c(coef(s), t(confint(m, level=0.9)), s$r.squared, s$adj.r.squared, s$sigma,
     f[1], pf(f[1], f[2], f[3], lower.tail=FALSE), nobs(m), m$df.residual,
-    ends("prediction"), ends("confidence"))))
+    ends("prediction"), ends("confidence"), vcov(m), vif, resid(m)[used], hatvalues(m),
+    rstudent(m), cooks.distance(m), rstandard(m, type="predictive") / sqrt(w[w > 0]),
+    sum(diff(r)^2) / sum(r^2))))
 """
 
 
@@ -47,6 +57,15 @@ def from_linreg(model: LinearRegression, new: Rows) -> list[float]:
     return values
 
 
+def diagnosed(model: LinearRegression, rows: Rows, weights: list[float] | None) -> list[float]:
+    s, d = model.summary(), model.diagnostics(rows, Y, weights)
+    values = [v for row in s.covariance for v in row] + s.vif
+    measures = d.residuals, d.leverage, d.studentized_residuals, d.cooks_distance
+    for measure in [*measures, d.leave_one_out_errors]:
+        values += [v for i, v in enumerate(measure) if weights is None or weights[i]]
+    return [*values, d.durbin_watson]
+
+
 def main() -> int:
     results = []
     for weights, weighting in (None, ""), (WEIGHTS, ", weights=w"):
@@ -55,8 +74,9 @@ def main() -> int:
             ("y ~ 0 + a + b + c", LinearRegression(fit_intercept=False), 3),
             ("y ~ a + I(a^2) + I(a^3)", PolynomialRegression(3), 1),
         ]:
-            model.fit([row[:p] for row in X], Y, weights)
-            ours = from_linreg(model, [row[:p] for row in NEW])
+            rows = [row[:p] for row in X]
+            model.fit(rows, Y, weights)
+            ours = from_linreg(model, [row[:p] for row in NEW]) + diagnosed(model, rows, weights)
             results.append(report(formula + weighting, ours, from_r(formula + weighting), 1e-9))
     return 0 if all(results) else 1
 

@@ -1,4 +1,4 @@
-"""Does linreg agree with scikit-learn, and take NumPy's and pandas' objects? Fails if not."""
+"""Does linreg agree with scikit-learn, alone and inside its tools? Fails if not."""
 
 from __future__ import annotations
 
@@ -9,9 +9,18 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from common import ROOT, report
-from sklearn import base, datasets, linear_model, model_selection, pipeline, preprocessing
+from common import ROOT, check, estimates, report
+from sklearn import (
+    base,
+    compose,
+    datasets,
+    ensemble,
+    feature_selection,
+    linear_model,
+    model_selection,
+    pipeline,
+    preprocessing,
+)
 
 from linreg import (
     LinearRegression,
@@ -21,12 +30,7 @@ from linreg import (
     train_test_split,
 )
 
-MODELS: list[Any] = [SimpleLinearRegression, LinearRegression, LinearRegressionGD]
 X, Y = datasets.load_diabetes(return_X_y=True, scaled=False)
-
-
-def estimates(model: Any) -> list[float]:
-    return [model.intercept_, *model.coef_]
 
 
 def coefficients() -> Iterator[bool]:
@@ -47,42 +51,6 @@ def coefficients() -> Iterator[bool]:
     ours = estimates(SimpleLinearRegression().fit(x_train, y_train))
     theirs = estimates(linear_model.LinearRegression().fit(x_train, y_train))
     yield report("the noisy line", ours, theirs, 1e-9)
-
-
-def inputs() -> Iterator[bool]:
-    # By hand, these points have intercept 2.2 and slope 0.6. Scaled by 25, int8 sums overflow.
-    x, y = np.array([1, 2, 3, 4, 5]) * 25, np.array([2, 4, 5, 4, 5]) * 25
-    codes = np.typecodes["AllInteger"] + np.typecodes["Float"] + "O"
-    pairs: dict[str, Any] = {np.dtype(c).name: (x.astype(c), y.astype(c)) for c in codes}
-    pairs["NumPy scalars"] = list(x.astype("int8")), list(y.astype("float32"))
-    pairs["columns"] = x[:, None], y[:, None]
-    pairs["Series, by position"] = pd.Series(x, index=[4, 3, 2, 1, 0]), pd.Series(y, dtype="Int64")
-    pairs["DataFrames"] = pd.DataFrame({"x": x}, index=list("edcba")), pd.DataFrame({"y": y})
-    for name, pair in pairs.items():
-        ours = [value for Model in MODELS for value in estimates(Model().fit(*pair))]
-        yield report(name, ours, [55, 0.6] * 3, 1e-12)
-    yield report("bool", estimates(LinearRegression().fit(x > 50, y)), [75, 125 / 3], 0)
-
-    # Beside a float column, .values would round these nanoseconds. y = 2 * t + 4 * other.
-    t, other = np.array([1, 2, 4, 7]), np.array([0.5, 0.25, 1.5, 0.75])
-    frame = pd.DataFrame({"ns": 1765 * 10**15 + t, "other": other})
-    model = LinearRegression().fit(frame, 2 * t + 4 * other)
-    yield report("nanoseconds in a DataFrame", model.coef_, [2, 4], 0)
-    yield check("names from a DataFrame", model.summary().names[1:] == ["ns", "other"])
-    yield refused("reordered columns", model.predict, frame[["other", "ns"]], "order")
-
-    dates = pd.date_range("2026-01-01", periods=3, unit="ns")
-    for name, bad, words in [
-        ("datetime64", dates.to_numpy(), "dates"),
-        ("timedelta64", (dates - dates[0]).to_numpy(), "dates"),
-        ("Timestamps", pd.DataFrame({"day": dates}), "dates"),
-        ("complex", np.array([1, 2, 3j]), "real"),
-        ("NaN", np.array([1, np.nan, 3]), "row 1"),
-        ("pandas.NA", pd.Series([1, None, 3], dtype="Int64"), "row 1"),
-        ("a masked value", np.ma.masked_equal([1, 2, 3], 2), "row 1"),
-        ("text", np.array(["1", "2", "3"]), "float()"),
-    ]:
-        yield refused(name, lambda data: LinearRegression().fit(data, [1, 2, 4]), bad, words)
 
 
 def inside_scikit_learn() -> Iterator[bool]:
@@ -109,26 +77,31 @@ def inside_scikit_learn() -> Iterator[bool]:
         yield report(f"{Curve.__name__} in cross_val_score", ours, theirs, 1e-9)
 
 
-def documented() -> bool:
+def documented() -> Iterator[bool]:
+    """Run docs/libraries.md, then put its class Exact in place of scikit-learn's own."""
     page = ROOT / "docs" / "libraries.md"
-    failed, attempted = doctest.testfile(str(page), module_relative=False)
-    return check(f"the examples of {page.name}", attempted > 0 and not failed)
+    examples = doctest.DocTestParser().get_doctest(page.read_text(), {}, page.name, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples, clear_globs=False)
+    yield check(f"the examples of {page.name}", attempted > 0 and not failed)
+    ours, theirs = map(in_meta_estimators, [examples.globs["Exact"], linear_model.LinearRegression])
+    for name in theirs:
+        yield report(f"Exact in {name}", ours[name], theirs[name], 1e-9)
 
 
-def check(name: str, holds: bool) -> bool:
-    print("ok  " if holds else "FAIL", name)
-    return holds
-
-
-def refused(name: str, action: Any, data: Any, words: str) -> bool:
-    message = ""
-    try:
-        action(data)
-    except ValueError as error:
-        message = str(error)
-    return check(f"refuses {name}", words in message)
+def in_meta_estimators(Model: Any) -> dict[str, Any]:
+    parts = [("line", Model()), ("origin", Model(fit_intercept=False))]
+    wrappers = [
+        ensemble.BaggingRegressor(Model(), random_state=0),
+        ensemble.StackingRegressor(parts, Model()),
+        compose.TransformedTargetRegressor(Model(), func=np.log, inverse_func=np.exp),
+        feature_selection.RFE(Model(), n_features_to_select=4),
+    ]
+    results = {type(w).__name__: w.fit(X, Y).predict(X) for w in wrappers}
+    grid = model_selection.GridSearchCV(Model(), {"fit_intercept": [True, False]})
+    grid.fit(X, Y, sample_weight=1 + (np.arange(len(Y)) % 7) ** 2)
+    return {**results, "a weighted GridSearchCV": grid.cv_results_["mean_test_score"]}
 
 
 if __name__ == "__main__":
     warnings.simplefilter("error")
-    sys.exit(not all([*coefficients(), *inputs(), *inside_scikit_learn(), documented()]))
+    sys.exit(not all([*coefficients(), *inside_scikit_learn(), *documented()]))

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
@@ -56,3 +57,12 @@ def report(name: str, ours: Sequence[float], theirs: Sequence[float], tolerance:
     agrees = len(ours) == len(theirs) > 0 and all(gap <= tolerance for gap in gaps)
     print(f"{'ok  ' if agrees else 'FAIL'} {name}: {max(gaps, default=0):.1e}")
     return agrees
+
+
+def check(name: str, holds: bool) -> bool:
+    print("ok  " if holds else "FAIL", name)
+    return holds
+
+
+def estimates(model: Any) -> list[float]:
+    return [model.intercept_, *model.coef_]

@@ -1,14 +1,27 @@
-"""Regression as it is usually written in plain Python: floats, and no input checks."""
+"""Regression in the fastest plain Python: floats, and no input checks."""
 
 from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from operator import mul
 
 from common import Rows
 
 
+def sum_of_products(a: Sequence[float], b: Sequence[float]) -> float:
+    return float(sum(map(mul, a, b)))
+
+
+dot = getattr(math, "sumprod", sum_of_products)
+
+
 def normal_equation(X: Rows, y: list[float], intercept: bool = True) -> list[float]:
-    """Form all of X'X and X'y in floats, then run Gauss-Jordan. The intercept comes first."""
+    """Form half of X'X, mirror it, then run Gauss-Jordan. The intercept comes first."""
     columns = [(1.0,) * len(y)] * intercept + list(zip(*X))
-    rows = [[sum(a * b for a, b in zip(u, v)) for v in [*columns, y]] for u in columns]
+    rows: Rows = []
+    for i, u in enumerate(columns):
+        rows.append([row[i] for row in rows] + [dot(u, v) for v in [*columns[i:], y]])
     for k in range(len(rows)):
         rows[k:] = sorted(rows[k:], key=lambda row: -abs(row[k]))
         top = [value / rows[k][k] for value in rows[k]]
@@ -23,7 +36,7 @@ def descent(X: Rows, y: list[float], rate: float, steps: int) -> list[float]:
     columns = list(zip(*rows))
     w = [0.0] * len(columns)
     for _ in range(steps):
-        errors = [sum(a * b for a, b in zip(row, w)) - v for row, v in zip(rows, y)]
-        gradient = [2 * sum(a * e for a, e in zip(x, errors)) / len(y) for x in columns]
+        errors = [dot(row, w) - v for row, v in zip(rows, y)]
+        gradient = [2 * dot(x, errors) / len(y) for x in columns]
         w = [wj - rate * g for wj, g in zip(w, gradient)]
     return w

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import py_compile
 import resource
 import shutil
@@ -15,6 +16,7 @@ from pathlib import Path
 import mpmath
 import plain
 from common import ROOT, best_times, make_data, print_header, print_row
+from runstats.core import Regression
 
 from linreg import LinearRegression, LinearRegressionGD, SimpleLinearRegression
 
@@ -74,7 +76,7 @@ def descent() -> None:
     )
 
 
-def predict_and_stream() -> None:
+def predict() -> None:
     X, y = make_data(10_000, 10)
     model = LinearRegression().fit(X, y)
     coef, intercept = model.coef_, model.intercept_
@@ -82,16 +84,46 @@ def predict_and_stream() -> None:
         "`predict`, 10,000 x 10",
         "plain floats",
         lambda: model.predict(X),
-        lambda: [intercept + sum(b * v for b, v in zip(coef, row)) for row in X],
+        lambda: [intercept + plain.dot(coef, row) for row in X],
     )
-    X, y = make_data(1_000, 3)
-    stream = LinearRegression()
     compare(
-        "1,000 one-row `partial_fit`, 3 features",
-        "one `fit`",
-        lambda: [stream.partial_fit([row], [v]) for row, v in zip(X, y)],
-        lambda: LinearRegression().fit(X, y),
+        "The same",
+        "`sum(a * b for ...)`",
+        lambda: model.predict(X),
+        lambda: [intercept + sum(a * b for a, b in zip(coef, row)) for row in X],
     )
+
+
+def stream() -> None:
+    X, y = make_data(1_000, 1)
+    points = [(x, v) for (x,), v in zip(X, y)]
+    ours, theirs = LinearRegression().fit(X, y), Regression(points)
+    compare(
+        "Add one point, 1,000 times",
+        "`runstats.core`",
+        lambda: [ours.partial_fit(x, v) for x, v in points],
+        lambda: [theirs.push(x, v) for x, v in points],
+    )
+    compare(
+        "The same, and read the slope",
+        "`runstats.core`",
+        lambda: [ours.partial_fit(x, v).coef_[0] for x, v in points],
+        lambda: [theirs.push(x, v) or theirs.slope() for x, v in points],
+    )
+
+
+def wide_ranges() -> None:
+    X, y = make_data(300, 60)
+    speck = [[1e-300, *X[0][1:]], *X[1:]]
+    kernels = [[math.exp(-((i / 5 - k) ** 2) / 2) for k in range(60)] for i in range(300)]
+    ordinary, *others = best_times(
+        lambda: LinearRegression().fit(X, y),
+        lambda: LinearRegression().fit(speck, y),
+        lambda: LinearRegression().fit(kernels, y),
+        repeats=5,
+    )
+    for work, time in zip(["with one value of 1e-300", "of Gaussian kernels"], others):
+        show(f"300 x 60 {work}", "ordinary values", time, ordinary)
 
 
 def whole_process(work: str, compiled: bool) -> None:
@@ -123,4 +155,6 @@ if __name__ == "__main__":
     descent()
     whole_process("Start, import, fit 100 points", compiled=True)
     whole_process("The same, with no cached bytecode", compiled=False)
-    predict_and_stream()
+    predict()
+    stream()
+    wide_ranges()
