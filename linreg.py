@@ -1,7 +1,9 @@
 """Linear regression in one file that imports only math. Copy it and import it.
 
-model = LinearRegression().fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26])
-model.predict([[10, 11]])  # [35.0], from model.intercept_ = 3.0 and model.coef_ = [1.0, 2.0]
+For example:
+
+    model = LinearRegression().fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26])
+    model.predict([[10, 11]])  # [35.0], from intercept_ = 3.0 and coef_ = [1.0, 2.0]
 """
 
 # The textbook formulas, without their rounding errors: first the formulas, then better numbers
@@ -56,7 +58,7 @@ def _mean(values: "Vector") -> "Any":
     return _sum(values) / len(values)
 
 
-def _dot(a: "Vector", b: "Vector") -> "Any":
+def _dot(a: "Iterable[Any]", b: "Iterable[Any]") -> "Any":
     """Return the dot product, a[0] * b[0] + a[1] * b[1] + ..."""
     return _sum([u * v for u, v in zip(a, b)])
 
@@ -78,7 +80,7 @@ def _line(x: "Vector", y: "Vector") -> "tuple[Any, Any, Any]":
     """
     mean_x, mean_y = _mean(x), _mean(y)
     dx = [value - mean_x for value in x]
-    dy = [value - mean_y for value in y]
+    dy = (value - mean_y for value in y)  # These are used once, so they need no list.
     slope = _dot(dx, dy) / _dot(dx, dx)
     intercept = mean_y - slope * mean_x
     return intercept, slope, (mean_x, mean_y)
@@ -1198,7 +1200,7 @@ def _as_list(data: "Any", name: str) -> "list[Any]":
                 "%s is a dict or a set, of type %s; convert it to rows, with [[r[k] for k in keys]"
                 " for r in records] or zip(*[d[k] for k in keys])" % (name, kind.__name__)
             )
-        _require(_is_sequence(data), name, data, "a list; convert this " + kind.__name__)
+        _require(_is_sequence(data), name, data, "a list or another sequence")
         return list(_plain(data))
     except (AttributeError, LookupError, TypeError, NotImplementedError):
         if hasattr(data, "__next__"):  # The error is that of the caller's own generator.
@@ -1262,7 +1264,7 @@ def _advice(value: "Any", data: "Any") -> str:
     if value is None or isinstance(value, (int, float, complex, list)) or kind == "Decimal":
         return "drop that row, or put one finite real number there"
     kinds = kind, type(data).__name__
-    return "convert each %s in this %s to plain numbers, and leave out any gaps" % kinds
+    return "that is a %s, so convert the whole %s to plain numbers, without any gaps" % kinds
 
 
 def _number(value: "Any") -> float:

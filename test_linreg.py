@@ -5,6 +5,7 @@ The last section runs under other interpreters: see docs/development.md.
 
 import array
 import ast
+import base64
 import builtins
 import contextlib
 import copy
@@ -19,7 +20,9 @@ import random
 import re
 import sqlite3
 import subprocess
+import sys
 import types
+import zlib
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -1648,6 +1651,108 @@ def test_a_save_with_a_field_missing_or_mistyped(key):
                 LinearRegression.from_dict(save)
 
 
+# Every release must open these, which 0.1.0 (commit 05dd5f5) pickled. "others" is compressed.
+PICKLES = {
+    "line": """
+        gASVqgAAAAAAAACMBmxpbnJlZ5SMFlNpbXBsZUxpbmVhclJlZ3Jlc3Npb26Uk5QpgZR9lIwEX2ZpdJRoAIwFX0xp
+        bmWUk5QpgZR9lCiMBW5hbWVzlF2UTmGMBGNvZWaUXZRHP0BBqdtDdN1hjAlpbnRlcmNlcHSUR8HKGItJ5TrFjAVs
+        ZXZlbJRHQDWAAAAAAACMBW1lYW5zlF2UigYAsjLymgFHQKi9VVVVVVWGlGF1YnNiLg==
+    """,
+    "exact": """
+        gASVewQAAAAAAACMBmxpbnJlZ5SMEExpbmVhclJlZ3Jlc3Npb26Uk5QpgZR9lCiMCmxhbWJkYV9yZWeURwAAAAAA
+        AAAAjA1maXRfaW50ZXJjZXB0lIiMBF9maXSUaACMCV9Tb2x1dGlvbpSTlCmBlH2UKIwEc3Vtc5RoAIwFX1N1bXOU
+        k5QpgZR9lCiMBW5hbWVzlF2UjARsb2FklGGMBmRlZ3JlZZRLAIwGY291bnRzlF2UKEsDSwFLAWWMAW6USwOMCm5f
+        d2VpZ2h0ZWSUSwGMCHJvdW5kaW5nlF2USwFhjAV0YWJsZZRdlChdlEsQYV2UKEsWSyVlXZQoSzBLTkuoZWWMBHVu
+        aXSUSwR1YowIc2V0dGluZ3OUaACMCV9TZXR0aW5nc5STlCmBlH2UKGgFRwAAAAAAAAAAaAaIaBRLAIwDa2V5lEcA
+        AAAAAAAAAIhLAIeUdWJoEWgSjAVmaXJzdJRLAIwHaW52ZXJzZZRoAIwIX0ludmVyc2WUk5QpgZR9lCiMBm1hdHJp
+        eJRoAIwGTWF0cml4lJOUKYGUfZSMBHJvd3OUXZQoXZQoSxBLFmVdlChLFkslZWVzYmgzXZQoXZQoihM27SW0l9Be
+        QnsJ7SW0l9BeQnsFihN79hLaS2gvob2E9hLaS2gvob38ZV2UKIoTZfYS2ktoL6G9hPYS2ktoL6G9/IoTTHsJ7SW0
+        l9BeQnsJ7SW0l9BeAmVljAtpc19yZWxpYWJsZZSIjAZwbGFjZXOUS5RoIIoTAAAAAAAAAAAAAAAAAAAAAAAAEHVi
+        jAF3lF2UKIqZOY7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7j
+        OI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7j
+        OI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI4jipkcx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ec
+        x3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ec
+        x3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3FlaCCKmQAAAAAAAAAA
+        AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+        AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+        AAAAAAAAAAAAAAAAQIwJZXN0aW1hdGVzlF2UKEc/4cccccccckc//HHHHHHHHGWMCWludGVyY2VwdJRHP+HHHHHH
+        HHKMBGNvZWaUXZRHP/xxxxxxxxxhdWKMBV9zdW1zlGgPdWIu
+    """,
+    "polynomial": """
+        gASVAwEAAAAAAACMBmxpbnJlZ5SMFFBvbHlub21pYWxSZWdyZXNzaW9ulJOUKYGUfZQojApsYW1iZGFfcmVnlEcA
+        AAAAAAAAAIwNZml0X2ludGVyY2VwdJSIjAZkZWdyZWWUSwKMBV9zdW1zlGgAjAVfU3Vtc5STlCmBlH2UKIwFbmFt
+        ZXOUXZROYWgHSwKMBmNvdW50c5RdlChLBEsASwBljAFulEsEjApuX3dlaWdodGVklEsAjAhyb3VuZGluZ5RdlEsA
+        YYwFdGFibGWUXZQoXZRLBGFdlChLBksOZV2UKEsOSyRLYmVdlChLOkuOTXwBTcoFZWWMBHVuaXSUSwF1YowEX2Zp
+        dJROdWIu
+    """,
+    "descent": """
+        gASVNAEAAAAAAACMBmxpbnJlZ5SMEkxpbmVhclJlZ3Jlc3Npb25HRJSTlCmBlH2UKIwNbGVhcm5pbmdfcmF0ZZRH
+        P4R64UeuFHuMDm51bV9pdGVyYXRpb25zlEsCjApsYW1iZGFfcmVnlEcAAAAAAAAAAIwNZml0X2ludGVyY2VwdJSI
+        jARfZml0lGgAjAVfTGluZZSTlCmBlH2UKIwFbmFtZXOUXZROYYwEY29lZpRdlEc/3cSGrS3LFWGMCWludGVyY2Vw
+        dJRHP8I/Z/Tb34+MBWxldmVslEc/+JtSAH3UQowFbWVhbnOUXZRLAEdACAAAAAAAAIaUYXVijA1sb3NzX2hpc3Rv
+        cnlflF2UKEdAJPr4WUKRdUdAGlAZuxV+5mWMB25faXRlcl+USwKMCmNvbnZlcmdlZF+UiXViLg==
+    """,
+    "others": """
+        eJzVVU1o1EAUzm43+0up7YpK0ZNYuyIeWooKShZFQo2KbaXgocTZZLKJZpOamWztQdRLu2wHL46HrQfxIN6kIIgV
+        ZUVQinQP6sUe1IMnQXtSEBR0JvvT0uLZ+l2Syfte5r1v3rx3NXJTiwkBLtNeEkN+oQC8SUqituV4ME9JXB1pfLtB
+        M9coZ0VVGxahTWXpyyJHjYgOKEBEx5gx1TvoYOhpcBxnKAlhCklENSxMzTBJqCOu7WPLdVZ+FmFbIm4U+UaoZTDj
+        Y/QUIFEd5j0IqSKQqOb6Dg52UURFUARIQg5VRJJ01Alo5U0Mdc6Le4ynW06eMRUBEBGDnA25G1uLgLt3KPshf25W
+        jiijkEXoOyxCJeTnSBxBjJkzagTcXLUCTtqgkNOBytWRhQZIO0tRtZqZ05K5lUXSdgFOrnBKijBN/ZwZN7cQ0bA8
+        hHm0McspQg9Bvl1cHWwsVrQuAOxZl7g1erL+2rCRiOdOoHpaXJAO2MwMopx5oP69nB66VVmDznL6cV//GvyEAfvR
+        ekM5/WTtHyohplnKQkwD2wrELZHouA00VgMKNXeW08I6bGLahiZ4uOXZ2uLGBBHKFWODogcyXSvrdd0YyJIERNhi
+        xVpvA3I2FBTKrCx9qtcRJImV69Eyk4jmQoN5tHiA3ZBudqlTusHKC1m6D2yqtJGwyt3Cb+cGzl2/z1qKhxCd6QsJ
+        QuFfn8z/hh7S1RRWRVhXoee5Hm/mt3e9qH5dMo/+5fySLXL9iKXlyMvvI0/fydKb7m1Dv7UkJHGsFoHtN2sg/PzX
+        2TOj9+Ss8KO4+NFeYoTx1QRp/tXw/N7tx2Wp+uzQ6+UHOxhBcx2DN9KAUL0yelBaeCjI2c477u7PMwtTVK7O1Q5n
+        7h47LUvfsjGxNl2aYiMm4anoog88NgFaEZN2oJ9XVxveB/hAUgZLHGCLVazGiqqrXsMkYaiN8GgrIlaN/eZA0HB5
+        T+UtNqSEIUBsUvgOa/p86LDmvOmE5UDgDfNphdDqCWdmlLC5p+Tn/H1/AEnZ5Ck=
+    """,
+}
+
+
+def load_old_pickle(data):
+    """Run the changelog's own code."""
+    code = re.search(r"```python\n(.*?)```", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.DOTALL)[
+        1
+    ]
+    return pickle.loads(pickle.dumps(load(code).load_old_pickle(data)))
+
+
+def test_an_old_pickle_of_the_line():
+    # It has the points of test_timestamps.
+    line = load_old_pickle(base64.b64decode(PICKLES["line"]))
+    assert [line.slope, line.predict(1765000010000)] == near([51 / 102800, 25587 / 1028], 1e-14)
+
+
+def test_old_pickles_of_the_exact_models():
+    model = load_old_pickle(base64.b64decode(PICKLES["exact"]))
+    assert model.to_dict() == FORMAT_1 and estimates(model) == [5 / 9, 16 / 9]
+    assert estimates(model.forget(2, 4, 2)) == [-1, 4]
+    curve = load_old_pickle(base64.b64decode(PICKLES["polynomial"]))  # four rows, never solved
+    assert estimates(curve.partial_fit(4, 57)) == [1, 2, 3] and curve.summary().n == 5
+
+
+def test_an_old_pickle_of_descent():
+    # It has the run of test_two_steps_of_descent_by_hand.
+    model = load_old_pickle(base64.b64decode(PICKLES["descent"]))
+    assert estimates(model) + [model.predict(1)] == near([0.14256, 0.46512, 0.60768])
+    assert (model.learning_rate, model.n_iter_, model.converged_) == (0.01, 2, False)
+    assert model.loss_history_[0] == near(52.45088 / 5)
+
+
+def test_an_old_pickle_of_other_things():
+    things = load_old_pickle(zlib.decompress(base64.b64decode(PICKLES["others"])))
+    assert things["matrix"] == Matrix([[1, 2]]) and things["unfitted"].fit(*LINE).coef_ == [0.3]
+    summary = things["summary"]  # of LINE, at the level 0.9
+    assert summary.names == ["(Intercept)", "t"] and summary.covariance[1] == [-0.24, 0.08]
+    assert "90% interval" in str(summary)
+
+
+def test_a_new_pickle_needs_no_upgrade():
+    model = LinearRegression().fit(*LINE)
+    model.predict_interval(1)
+    assert load_old_pickle(pickle.dumps(model)).summary().estimates == [2.2, 0.6]
+
+
 # ======================================================================================
 # The plot
 # ======================================================================================
@@ -1853,7 +1958,7 @@ def test_bools_count_as_0_and_1(Model):
         ("3.5", "float()"),
         (b"3", "float()"),
         ("m", "columns of 0 and 1"),
-        (Ellipsis, "convert each ellipsis"),
+        (Ellipsis, "ellipsis, so convert the whole list"),
         (datetime.date(2026, 1, 1), "convert dates to a number"),
     ],
 )
@@ -2184,6 +2289,13 @@ def check_the_core(lr):
         with pytest.raises(lr.SingularMatrixError):
             Model().fit([0.3, 0.1 * 3], [1, 2])
     assert fit_line(lr).partial_fit([9], [9]).forget([9], [9]).merge(fit_line(lr)).coef_ == [0.6]
+
+
+def test_the_documented_command_deletes_every_optional_section():
+    page = (ROOT / "docs" / "boards.md").read_text("utf-8")
+    code = re.search(r'(?m)^python3 -c "(.*)" > small.py$', page)[1]
+    small = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
+    assert small == "".join(section for section in SECTIONS if section not in OPTIONAL)
 
 
 def test_optional_sections_share_nothing():

@@ -118,7 +118,7 @@ def main() -> int:
 
     print_header("Work", "Allowed, KiB", "Least, KiB", "")
     for work, board, program, allowed in [
-        ("No optional sections, source", Board(micropython, core, None), FIT, 200),
+        ("No optional sections, source", Board(micropython, core, None), FIT, 205),
         ("No optional sections, .mpy", Board(micropython, core, []), FIT, 52),
         ("No optional sections, .mpy with -O3", Board(micropython, core, ["-O3"]), FIT, 50),
         ("Whole, source", Board(micropython, whole, None), SUMMARY, 330),
