@@ -2161,8 +2161,8 @@ def _refusal(
 # Saving (optional)
 # ======================================================================================
 #
-# docs/saving.md describes the format. Integers go as hex text, which no JSON reader rounds and
-# no Python finds too long.
+# docs/reference.md describes the format. Integers go as hex text, which no JSON reader rounds
+# and no Python finds too long.
 
 
 def _save(model: "Any") -> "dict[str, Any]":

@@ -2573,7 +2573,7 @@ def test_stand_ins_equal_the_real_things():
         for n in 2**k - 1, 2**k, -(2**k) - 1:
             assert bit_length(n) == n.bit_length()
         tie = (2 * rng.getrandbits(53) + 1, 2**k)
-        for a, b in tie, (-rng.getrandbits(900), rng.getrandbits(2 * k) + 1):
+        for a, b in tie, (-rng.getrandbits(900), rng.getrandbits(2 * k + 1) + 1):
             assert linreg._long_divide(a, b) == float(Fraction(a, b))
 
 

@@ -63,7 +63,13 @@ def main() -> int:
         worst = min(worst, *scores)
     print(f"\nFewest digits from the normal equation: {worst:.1f}")
     matches = [descent_matches(sets["Longley"], penalty) for penalty in (0, 0.1)]
-    return 0 if worst >= 13 and all(matches) else 1
+
+    # Powers that were worked out in floats must not be refused. Their rounding leaves 7 digits.
+    filip = sets["Filip"]
+    by_hand = LinearRegression().fit(filip.expanded(), filip.y)
+    score = digits([by_hand.intercept_, *by_hand.coef_], filip.estimates)
+    print(f"Filip, with its powers as columns: {score:.1f} digits")
+    return 0 if worst >= 13 and all(matches) and score >= 7 else 1
 
 
 if __name__ == "__main__":
