@@ -906,7 +906,7 @@ def test_default_descent_that_cannot_arrive_is_an_error():
 
 def test_advice_for_overlapping_kernels_works():
     x = [i / 99 for i in range(100)]
-    X = [[math.exp(-(((v - k / 19) / 0.2) ** 2)) for k in range(20)] for v in x]
+    X = [[math.exp(-(((v - k / 19) / 0.23) ** 2)) for k in range(20)] for v in x]
     y = [math.sin(6 * v) + i % 3 / 50 for i, v in enumerate(x)]
     with pytest.raises(ConvergenceError, match="; set lambda_reg, or use LinearRegression"):
         LinearRegressionGD().fit(X, y)
