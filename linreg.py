@@ -1181,6 +1181,8 @@ def _float_digits(data: "Any") -> int:
     if type(data) is list or type(data) in _PLAIN:
         return _DIGITS
     dtype = getattr(data, "dtype", None)
+    if getattr(dtype, "kind", "f") != "f":  # It holds something else, such as ints.
+        return _DIGITS
     size = 4 if "float32" in str(dtype).lower() else getattr(dtype or data, "itemsize", None)
     return min({2: 11, 4: 24}.get(size, _DIGITS), _DIGITS)  # type: ignore[arg-type]
 

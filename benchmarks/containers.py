@@ -136,6 +136,9 @@ def single_precision() -> Iterator[bool]:
         yield refused(
             "that, split", lambda X, y=y_train: LinearRegression().fit(X, y), train, "depend"
         )
+    for kind in "int32", "uint16", "U1":
+        rows = train_test_split(np.column_stack([A, B]).astype(kind), Y)[0]
+        yield check(f"a split of {kind} gives plain lists", type(rows[0]) is list)
     share: Any = np.float32(0.1)
     yield check("a float32 share", len(train_test_split(range(30), range(30), share)[1]) == 3)
 
