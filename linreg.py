@@ -417,7 +417,8 @@ class LinearRegression(_Model):
 
     def partial_fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
         """Add rows, or with a number as y one row. Solving waits until a result is asked for."""
-        return self._add(self._sum_batch(X, y, sample_weight))
+        batch = self._sum_batch(X, y, sample_weight)
+        return self._add(batch) if batch else self
 
     def forget(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
         """Take out rows, or one row, that were added with the very same values and weights."""
@@ -495,9 +496,7 @@ class LinearRegression(_Model):
             _check_independent(sums, inverse)
         return _ExactFit(sums, lambda_reg, fit_intercept, (w, unit, inverse))
 
-    def _add(self, sums: "_ExactSums | None") -> "Self":
-        if sums is None:
-            return self
+    def _add(self, sums: "_ExactSums") -> "Self":
         return self._set_sums(self._valid_sums().plus(sums) if self._sums else sums)
 
     def _set_sums(self, sums: "_ExactSums | None") -> "Self":
@@ -948,7 +947,7 @@ def train_test_split(
 
 def _pickable(data: "Any", name: str) -> "Any":
     """Return a frame or a Series as it is, and anything else as a list of its rows."""
-    rows = _as_list(data, name)
+    rows = _as_list(data, name)  # This comes first, to refuse a frame that cannot be read.
     if hasattr(data, "dtypes") or hasattr(data, "to_frame"):
         return data
     if _float_digits(data) < _DIGITS:  # As Python's floats they would pass for finer ones.
@@ -2143,9 +2142,8 @@ def _refusal(
 ) -> SingularMatrixError:
     """Name the columns that lost over half as many digits as the worst, and the ways out."""
     worst = max(inflation)
-    involved = [
-        name for name, value in zip(names, inflation) if value >= min(math.sqrt(worst), worst)
-    ]
+    threshold = math.sqrt(worst) if worst > 1 else worst
+    involved = [name for name, value in zip(names, inflation) if value >= threshold]
     cause = "constant or depend on each other"
     if not is_certain:
         cause = "dependent, or too ill-conditioned to solve at this size"

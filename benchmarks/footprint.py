@@ -59,9 +59,9 @@ assert len(model.loss_history_) == 1000 and abs(model.intercept_ - 2.878917) < 1
 """
 
 
-def without(titles: str) -> str:
-    """Return linreg.py less the optional sections whose titles match this pattern."""
-    sections = re.split(r"(?=# =+\n.*\n# =+\n)", (ROOT / "linreg.py").read_text())
+def without(titles: str, source: str) -> str:
+    """Return the source less the optional sections whose titles match this pattern."""
+    sections = re.split(r"(?=# =+\n.*\n# =+\n)", source)
     return "".join(s for s in sections if not re.match(rf"# =+\n# ({titles}) \(optional", s))
 
 
@@ -108,7 +108,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("micropython", type=Path, help="a 32-bit build of the unix port")
     micropython = parser.parse_args().micropython
-    whole, core = without("no such title"), without(".*")
+    whole = (ROOT / "linreg.py").read_text()
+    core = without(".*", whole)
     compiled = Board(micropython, whole, [])
     results = []
 
@@ -137,8 +138,9 @@ def main() -> int:
         show(program.splitlines()[0].strip("# "), 96, "", compiled.run(program, 96) == output)
 
     print_header("Section", "KiB as .mpy")
+    held = compiled.held()
     for title in re.findall(r"(?m)^# (.*) \(optional", whole):
-        saved = compiled.held() - Board(micropython, without(title), []).held()
+        saved = held - Board(micropython, without(title, whole), []).held()
         print_row(title, f"{saved / 1024:.1f}")
 
     print_header("Most rows for fit", "100 KiB", "200 KiB")
