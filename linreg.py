@@ -1537,30 +1537,36 @@ def _longest(rows: "Iterable[Ints]") -> int:
 
 
 def _solve(sums: _ExactSums, lambda_reg: float, fit_intercept: bool) -> "_SolvedFit":
-    """Run Part 1's normal equation on the sums, or say why it has no single solution."""
-    start = 0 if fit_intercept else 1  # Column 0 is the ones.
-    unknowns = len(sums.products) - 1 - start
+    """Solve the normal equation of these sums, or say why it has no single solution."""
+    A, b = _normal_equation_of(sums, lambda_reg, fit_intercept)
     if sums.n == 0:
         raise NotFittedError(_NOT_FITTED)
-    if sums.n < unknowns and not lambda_reg:
+    if sums.n < len(b) and not lambda_reg:
         raise SingularMatrixError(
-            "too few rows: %d for %d unknowns; add rows, or set lambda_reg" % (sums.n, unknowns)
+            "too few rows: %d for %d unknowns; add rows, or set lambda_reg" % (sums.n, len(b))
         )
-
-    # To stay in integers, both sides are multiplied by the units of the sums and of lambda_reg.
-    (penalty,), unit = _integers([lambda_reg])
-    rows = [[value * unit for value in row[start:-1]] for row in _square(sums.products)[start:]]
-    XtX, Xty = _ExactMatrix(rows[:-1]), rows[-1]  # type: ignore[arg-type]
-    total_weight = sums.products[0][0]  # This is the n of Part 1.
-    penalties = [0] + [penalty] * (len(sums.products) - 2)
-    try:  # The sum with the penalties is an _ExactMatrix too, so its inverse and @ are those below.
-        w: _WideVector = _normal_equation(XtX, Xty, total_weight, penalties[start:])  # type: ignore
-    except _NoInverse as failure:
-        inverse, is_certain = failure.args
-        raise _dependence_error(sums, inverse, is_certain, may_be_dwarfed=False)
+    inverse = _invert(A)
+    if not inverse.is_reliable:
+        raise _dependence_error(sums, inverse, inverse.is_singular, may_be_dwarfed=False)
+    w = inverse.solve(b)
     if sums.decay_places:
-        _check_not_faded(sums, lambda_reg, w)
-    return _SolvedFit(sums, lambda_reg, w)
+        _check_not_faded(sums, lambda_reg, inverse, w)
+    return _SolvedFit(sums, lambda_reg, inverse, w)
+
+
+def _normal_equation_of(
+    sums: _ExactSums, lambda_reg: float, fit_intercept: bool
+) -> "tuple[IntRows, Ints]":
+    """Return X'X with n * lambda_reg added to each feature's place on its diagonal, and X'y."""
+    rows = sums.products
+    if lambda_reg:  # To stay in integers, both sides are multiplied by its unit.
+        (penalty,), unit = _integers([lambda_reg])
+        rows = [[value * unit for value in row] for row in rows]
+        for row in rows[1:-1]:
+            row[-1] += sums.products[0][0] * penalty  # With weights, n is their sum.
+    if not fit_intercept:  # Column 0 is the ones.
+        rows = [row[1:] for row in rows[1:]]
+    return rows[:-1], rows[-1][:-1]
 
 
 class _ExactFit(_FloatFit):
@@ -1610,11 +1616,13 @@ class _ExactFit(_FloatFit):
 class _SolvedFit(_ExactFit):
     """An exact fit, with the sums and the inverse of X'X that it came from."""
 
-    def __init__(self, sums: "_ExactSums", lambda_reg: float, w: "_WideVector") -> None:
-        super().__init__(sums.names, sums.degree, w.integers, w.unit)
+    def __init__(
+        self, sums: "_ExactSums", lambda_reg: float, inverse: "_Inverse", w: "Exact"
+    ) -> None:
+        super().__init__(sums.names, sums.degree, *w)
         self.sums = sums
         self.lambda_reg = lambda_reg
-        self.inverse = w.inverse
+        self.inverse = inverse
 
     def variance_inflation(self, is_centred: bool) -> "Vector":
         """Return each feature's variation, over the part of it that the others do not explain."""
@@ -1653,159 +1661,144 @@ class _FloatList:
         return self.mantissas
 
 
-# ---- The wide solve ------------------------------------------------------------------
+# ---- The inverse ---------------------------------------------------------------------
 #
 # Gauss-Jordan in Fractions is exact, but they grow longer with every round. So it runs on
-# numbers of a fixed, great width instead. That gives an inverse which is very nearly right,
-# and long division with its help takes the solution far beyond the last digit of any float.
+# integers over 2^places instead. That gives an inverse which is very nearly right, and long
+# division with its help takes the solution far beyond the last digit of any float.
 
-_GOOD_PLACES = 64  # An inverse has to be right to this many binary places, or more.
-
-
-class _ExactMatrix(_Matrix):
-    """X'X in integers. Part 1 adds the penalty to it as usual, but it has its own inverse."""
-
-    rows: "IntRows"  # type: ignore[assignment]
-
-    def inverse(self) -> "_Inverse":  # type: ignore[override]
-        # Dividing row j and column j by about sqrt(X'X[j][j]) brings the diagonal near 1.
-        bits = [(_bit_length(row[j]) + 1) // 2 for j, row in enumerate(self.rows)]
-        return _invert(self.rows, bits, bits)
+_GOOD_PLACES = 64  # An inverse has to be right to so many places: a float's 53, and some to spare.
 
 
-def _invert(A: "IntRows", row_bits: "Ints", column_bits: "Ints") -> "_Inverse":
-    """Invert integers. Each A[i][j] is below 2^(row_bits[i] + column_bits[j])."""
-    # Scale A by those powers of two, to entries below 1. If its inverse then has entries up to
-    # 2^lost, rounding errors grow by up to 2^(2 * lost), and the n rounds add a little more.
-    # For X'X the two lists are the same. They differ for Part 4's Matrix.
-    n = len(A)
-    bits = max(row_bits) + max(column_bits)
-    margin = n + 8  # The pivots can double an error in each round; 8 is to spare.
-    affordable = 2**15 // n  # places; chosen so that a singular matrix is refused in seconds
+def _invert(triangle: "IntRows") -> "_Inverse":
+    """Invert a matrix like X'X, given up to its diagonal, with as many places as that takes."""
+    # Dividing row j and column j by 2^bits[j] brings the diagonal just below 1. If the inverse
+    # then has entries up to 2^lost, errors grow by up to 2^(2 * lost). Each of n^2 entries is
+    # rounded n times, so with 8 places to spare,
+    #
+    #     good = places - 2 * lost - margin,   margin = log2(n^3) + 8
+    n = len(triangle)
+    bits = [(_bit_length(row[-1]) + 1) // 2 for row in triangle]
+    margin = _bit_length(n**3) + 8
 
     # The inverse takes n^3 steps and a round of long division n^2. So a small matrix can afford
     # the further places that save it most of those rounds.
-    places = margin + 2 * _GOOD_PLACES + (bits - _LOWEST_PLACE) // n
+    places = margin + 2 * _GOOD_PLACES + (2 * max(bits) - _LOWEST_PLACE) // n
+
+    # A singular matrix loses all its places, however many it has. By Hadamard's bound no other
+    # loses more than `most_lost`. A large one would take minutes to get there, so it stops at
+    # `most_places`: twice what two columns can lose together, and what n can afford in seconds.
+    most_lost = 2 * sum(bits) + 4 * n
+    most_places = 8 * max(bits) + _AFFORDABLE // n + 4 * _GOOD_PLACES
     while True:
-        rows = _wide_inverse(A, row_bits, column_bits, places)
+        rows = [
+            [(value << places) >> (row_bits + b) for value, b in zip(row, bits)]
+            for row, row_bits in zip(triangle, bits)
+        ]
+        pivots = _sweep(rows, places)
         lost = max(_longest(rows) - places, 0)
         good = places - 2 * lost - margin
-        wanted = max(_GOOD_PLACES, lost)  # _is_swayed multiplies the errors by the entries.
-        is_reliable = good >= wanted
-
-        # A singular matrix loses all its places at any width. By Hadamard's bound, no other
-        # loses so many as this. And a large one is not worth minutes of further widening.
-        is_singular = lost > sum(row_bits) + sum(column_bits) + 4 * n
         is_all_lost = lost > places - _GOOD_PLACES // 2
-        is_out_of_reach = is_all_lost and places > max(2 * bits, affordable)
-        if is_reliable or is_singular or is_out_of_reach:
-            break
-        places = 2 * lost + margin + _GOOD_PLACES + (_GOOD_PLACES if is_all_lost else wanted)
-
-    # Keep only the good places, and undo the scaling.
-    good = max(good, _GOOD_PLACES)
-    for i, row in enumerate(rows):
-        for j in range(n):
-            row[j] = _round(row[j], places - good) << (bits - column_bits[i] - row_bits[j])
-    inverse = _Inverse(A, row_bits, column_bits, rows, good)
-    if not is_reliable:
-        raise _NoInverse(inverse, is_singular)
-    return inverse
+        if (
+            good >= max(_GOOD_PLACES, lost)
+            or lost > most_lost
+            or (is_all_lost and places >= most_places)
+        ):
+            return _Inverse(triangle, bits, rows, pivots, places, good, lost > most_lost)
+        places = margin + 2 * _GOOD_PLACES + 3 * lost
+        if is_all_lost:
+            places = min(places, most_places)
 
 
-class _NoInverse(Exception):
-    """No inverse was reliable. It holds the last one, and whether the matrix is surely singular."""
+_AFFORDABLE = 2**16  # unknowns times binary places
 
 
-def _wide_inverse(A: "IntRows", row_bits: "Ints", column_bits: "Ints", places: int) -> "IntRows":
-    """Run Part 1's Gauss-Jordan on the scaled A, and return its inverse over 2^places."""
-    scaled, identity = [], []
-    for i, row in enumerate(A):
-        entries = zip(row, column_bits)
-        scaled.append([_Wide((v << places) >> (row_bits[i] + bits), places) for v, bits in entries])
-        identity.append([_Wide(1 << places if i == j else 0, places) for j in range(len(A))])
-    inverse: list[list[_Wide]] = _gauss_jordan(scaled, identity)  # type: ignore
-    return [[value.integer for value in row] for row in inverse]
-
-
-class _Wide:
-    """The number integer / 2^places, with just the arithmetic that Gauss-Jordan needs."""
-
-    __slots__ = ("integer", "places")
-
-    def __init__(self, integer: int, places: int) -> None:
-        self.integer = integer
-        self.places = places
-
-    def __sub__(self, other: "_Wide") -> "_Wide":
-        return _Wide(self.integer - other.integer, self.places)
-
-    def __mul__(self, other: "_Wide") -> "_Wide":
-        return _Wide((self.integer * other.integer) >> self.places, self.places)
-
-    def __truediv__(self, other: "_Wide") -> "_Wide":
-        # A 0 may only be too small to see. Taking it as the least number gives a huge result,
-        # from which _invert can tell how many places were lost.
-        return _Wide((self.integer << self.places) // (other.integer or 1), self.places)
-
-    def __abs__(self) -> int:
-        return abs(self.integer)
+def _sweep(rows: "IntRows", places: int) -> "Ints":
+    """Turn a symmetric matrix over 2^places into minus its inverse, and return the pivots."""
+    # This is Part 1's Gauss-Jordan, with two savings. X'X needs no row swaps, so it stays
+    # symmetric, and half of it is enough. And each finished column, which would hold only 0 and 1,
+    # holds a column of the inverse instead. Statisticians call that the sweep operator.
+    pivots = []
+    for k in range(len(rows)):
+        pivot = rows[k][k] or 1  # A 0 may only be too small to see. The inverse will be huge.
+        pivots.append(pivot)
+        column = rows[k][:k] + [row[k] for row in rows[k:]]
+        factors = [(value << places) // pivot for value in column]
+        for i, factor in enumerate(factors):
+            if i != k:
+                rows[i] = [value - ((factor * c) >> places) for value, c in zip(rows[i], column)]
+            if i > k:
+                rows[i][k] = factor
+        rows[k] = factors[:k] + [-(1 << (2 * places)) // pivot]
+    return pivots
 
 
 class _Inverse:
     """The inverse of A, as `rows` of integers over `unit`. Scaled, it has `good` right places."""
 
+    # pivots        over 2^places: what the columns before each one leave of its sum of squares
+    # is_reliable   is false if A is singular, or too nearly so. is_singular says that it surely is.
+
     def __init__(
-        self, A: "IntRows", row_bits: "Ints", column_bits: "Ints", rows: "IntRows", good: int
+        self,
+        triangle: "IntRows",
+        bits: "Ints",
+        swept: "IntRows",
+        pivots: "Ints",
+        places: int,
+        good: int,
+        is_singular: bool,
     ) -> None:
-        self.A = A
-        self.row_bits = row_bits
-        self.column_bits = column_bits
-        self.rows = rows
-        self.good = good
-        self.bits = max(row_bits) + max(column_bits)
-        self.unit = 1 << (good + self.bits)
+        self.A = _square(triangle)
+        self.bits = bits
+        self.places = places
+        self.is_reliable = good >= _GOOD_PLACES
+        self.is_singular = is_singular
+
+        # Keep only the good places, and undo the scaling.
+        self.good = good = max(good, _GOOD_PLACES)
+        longest = 2 * max(bits)
+        for row, row_bits in zip(swept, bits):
+            for j, value in enumerate(row):
+                row[j] = _round(-value, places - good) << (longest - row_bits - bits[j])
+        self.rows = _square(swept)
+        self.unit = 1 << (good + longest)
+        self.pivots = [pivot << (2 * b) for pivot, b in zip(pivots, bits)]
 
     def uncentred_inflation(self) -> "Ints":
         """Return A[j][j] * inverse[j][j], over the unit. For a column of zeros it is huge."""
         return [row[j] * (self.A[j][j] or 1) for j, row in enumerate(self.rows)]
 
-    def __matmul__(self, b: "Ints") -> "_WideVector":
+    def solve(self, b: "Ints") -> "Exact":
         """Return the x with A x = b, to places far beyond the smallest float."""
         # This is long division. Each round brings down zeros, guesses the next digits of x by
         # the inverse, and works out the remainder exactly. A guess that is off by one is made
         # good in the next round. So a true 0 ends as 0, and a tie of two floats as that tie.
-        n = len(b)
-        slack = 2 * _bit_length(n) + 4  # for n^2 errors, and to guess to within 1/16
-        zeros = self.good - slack  # the binary places that each round gains
+        # The guess adds up n^2 errors, and has to be right to 1/16. So a round gains
+        #
+        #     zeros = good - guard,   guard = log2(n^2 * 16)
+        n, least, most = len(b), min(self.bits), max(self.bits)
+        guard = 2 * _bit_length(n) + 4
+        zeros = self.good - guard
 
-        # Unknowns differ in scale, so x[j] is guessed to multiples of 2^(top - column_bits[j]).
-        # The coarsest of those has to end `wanted` places down: past the smallest float, past the
+        # Unknowns differ in scale, so x[j] is guessed to multiples of 2^(top - bits[j]). The
+        # coarsest of those has to end `wanted` places down: past the smallest float, past the
         # least effect that an entry of A can have, and with some to spare.
-        top = max(_longest([b]) - min(self.row_bits), max(self.column_bits))
-        wanted = top - min(self.column_bits) + self.bits + 2 * _GOOD_PLACES - _LOWEST_PLACE
+        top = max(_longest([b]) - least, most)
+        wanted = (top - least) - _LOWEST_PLACE + 2 * most + 2 * _GOOD_PLACES
 
         x, guess, remainder = [0] * n, [0] * n, list(b)
         places = 0
         while True:
             for j, row in enumerate(self.rows):
-                grain = top - self.column_bits[j]
-                guess[j] = _round(_dot(row, remainder), slack + self.bits + grain) << grain
+                scale = top - self.bits[j]
+                guess[j] = _round(_dot(row, remainder), guard + 2 * most + scale) << scale
                 x[j] = (x[j] << zeros) + guess[j]
             places += zeros
             if places >= wanted:
-                return _WideVector(x, 1 << places, self)
+                return x, 1 << places
             for i, row in enumerate(self.A):
                 remainder[i] = (remainder[i] << zeros) - _dot(row, guess)
-
-
-class _WideVector:
-    """A vector of `integers` over `unit`. The `inverse` that gave it tells how far to trust it."""
-
-    def __init__(self, integers: "Ints", unit: int, inverse: "_Inverse") -> None:
-        self.integers = integers
-        self.unit = unit
-        self.inverse = inverse
 
 
 def _round(value: int, places: int) -> int:
@@ -2012,16 +2005,19 @@ def _decayed(sums: "_ExactSums | None", factor: float) -> "_ExactSums | None":
     return _ExactSums(sums.names, sums.degree, products, unit >> excess, places, *counts)
 
 
-def _check_not_faded(sums: _ExactSums, lambda_reg: float, w: _WideVector) -> None:
-    """Refuse a solution that the rounding of decayed sums could reach."""
+def _check_not_faded(
+    sums: _ExactSums, lambda_reg: float, inverse: _Inverse, solution: "Exact"
+) -> None:
+    """Refuse a solution that the rounding of decayed sums could change."""
     # An error e in each sum moves w[j] by up to e * sum(abs(inverse[j])) * (1 + sum(abs(w))).
     # That has to stay 80 digits below w[j]: 60 for the float, 20 for errors that add up.
+    w, unit = solution
     _, penalty_unit = _integers([lambda_reg])
     scale = sums.unit * penalty_unit  # as in _solve
-    reach = (scale * (w.unit + sum(map(abs, w.integers)))) << 80
-    smallest = w.unit >> ((sums.decay_places - _DECAY_MARGIN) // 2)  # the least float there was
-    places = sums.decay_places + w.inverse.good + w.inverse.bits  # of e, and of the inverse
-    for wj, row in zip(w.integers, w.inverse.rows):
+    reach = (scale * (unit + sum(map(abs, w)))) << 80
+    smallest = unit >> ((sums.decay_places - _DECAY_MARGIN) // 2)  # the least float there was
+    places = sums.decay_places + _bit_length(inverse.unit) - 1  # of e, and of the inverse
+    for wj, row in zip(w, inverse.rows):
         if (reach * sum(map(abs, row))) >> places > abs(wj) + smallest:
             raise SingularMatrixError("x has been constant for too long; add rows where it differs")
 
@@ -2227,49 +2223,52 @@ def _minus(u: "Iterable[N]", v: "Iterable[N]") -> "list[N]":
 
 def _solve_accurately(A: "Rows", B: "Rows") -> "Rows":
     """Return the rows of x with A x = B: exact if there is a Fraction, or else rounded once."""
-    problem = "or only rounding away from it; drop a dependent row and column"
     kinds = {type(value) for row in A + B for value in row} - {int, bool, float}
+    if not kinds:
+        return _solve_in_integers(A, B)
+    Fraction = kinds.pop()
+    A = [list(map(Fraction, row)) for row in A]
+    B = [list(map(Fraction, row)) for row in B]
     try:
-        if not kinds:
-            return _solve_in_integers(A, B)
-        Fraction = kinds.pop()
-        A = [list(map(Fraction, row)) for row in A]
-        B = [list(map(Fraction, row)) for row in B]
         return _gauss_jordan(A, B)
     except ZeroDivisionError:
-        pass
-    except _NoInverse as failure:
-        _, is_certain = failure.args
-        if not is_certain:
-            problem = "or too ill-conditioned for its size; try it in Fractions"
-    raise SingularMatrixError("the matrix is singular, " + problem)
+        raise SingularMatrixError(_NO_INVERSE)
+
+
+_NO_INVERSE = (
+    "the matrix is singular, or only rounding away from it; drop a dependent row and column"
+)
 
 
 def _solve_in_integers(A: "Rows", B: "Rows") -> "Rows":
     """Return the floats nearest to the x with A x = B, for ints and floats."""
-    # An equation stays true when it is scaled, so each can become integers.
+    # An equation stays true when it is scaled. So each can become integers, with left sides that
+    # are alike in size. Then x also solves A'A x = A'B, which is a normal equation.
     n = len(A)
     equations = [_integers(left + right)[0] for left, right in zip(A, B)]
-    left = [row[:n] for row in equations]
-    row_bits = [_longest([row]) for row in left]
-    column_bits = [max(_minus(map(_bit_length, column), row_bits)) for column in zip(*left)]
-    inverse = _invert(left, row_bits, column_bits)
+    lengths = [_longest([row[:n]]) for row in equations]
+    shifts = [max(lengths) - length for length in lengths]
+    equations = [[value << shift for value in row] for row, shift in zip(equations, shifts)]
+    columns = list(zip(*equations))
+    inverse = _invert([[_dot(columns[i], other) for other in columns[: i + 1]] for i in range(n)])
+    if not (inverse.is_reliable or inverse.is_singular):
+        raise SingularMatrixError(
+            "the matrix is singular, or too ill-conditioned for its size; try it in Fractions"
+        )
 
-    # Moving A[i][j] by a share e of itself moves the determinant by e * A[i][j] * inverse[j][i]
-    # of itself. If the floats' last digits can together move it by all of itself, it may be 0.
-    sway = 0
-    for i in range(n):
-        for j in range(n):
-            if isinstance(A[i][j], float):
-                sway += abs(left[i][j] * inverse.rows[j][i])
-    if sway >= inverse.unit << (_DIGITS - 1):
-        raise _NoInverse(inverse, True)
+    # Moving A[i][j] by a share e of itself moves the determinant by e * A[i][j] * Z[j][i] of
+    # itself, where Z = inverse(A'A) A'. If the floats' last digits can together move it by all of
+    # itself, it may be 0. This is Part 1's growth.
+    growth = 0
+    for given, row in zip(A, equations):
+        for entry, value, inverse_row in zip(given, row, inverse.rows):
+            if isinstance(entry, float):
+                growth += abs(value * _dot(inverse_row, row[:n]))
+    if inverse.is_singular or growth >= inverse.unit << (_DIGITS - 1):
+        raise SingularMatrixError(_NO_INVERSE)
 
-    columns = []
-    for b in zip(*[row[n:] for row in equations]):
-        x = inverse @ list(b)
-        columns.append([_finite(_divide(value, x.unit)) for value in x.integers])
-    return _Matrix(columns).T.rows
+    solutions = [inverse.solve([_dot(a, b) for a in columns[:n]]) for b in columns[n:]]
+    return [[_finite(_divide(x[j], unit)) for x, unit in solutions] for j in range(n)]
 
 
 # ======================================================================================
@@ -2806,14 +2805,14 @@ def _makes_ones(fit: _SolvedFit) -> bool:
     # Fit the ones by them, and see what is left over.
     sums = fit.sums
     XtX = _square(sums.products[:-1])  # with the ones first
-    mix = fit.inverse @ XtX[0][1:]
-    leftover = _quadratic(XtX, [-mix.unit] + mix.integers)
-    if _root(leftover, mix.unit**2) == 0:  # Below the floats, it is only the mix's rounding.
+    mix, unit = fit.inverse.solve(XtX[0][1:])
+    leftover = _quadratic(XtX, [-unit] + mix)
+    if _root(leftover, unit**2) == 0:  # Below the floats, it is only the mix's rounding.
         return True
 
     # It may be their noise. But that of powers cancels, and that of a dwarfing row is harmless.
     noise = 0
-    for count, row, share in zip(sums.inexact, sums.products[1:], mix.integers):
+    for count, row, share in zip(sums.inexact, sums.products[1:], mix):
         noise += _noise(count, sums.n) * row[-1] * share**2
     return leftover * sums.n * _NOISE_UNIT <= noise and not (sums.degree or sums.cleared)
 
@@ -2863,10 +2862,9 @@ class _Scatter:
         return _root(self.rss * spread, self.divisor * unit**2)
 
     def covariance(self) -> "Rows":
-        """Return sigma^2 * inverse(X'X), made symmetric to the last digit."""
+        """Return sigma^2 * inverse(X'X)."""
         rows = self.fit.inverse.rows
-        doubled = [_combine(1, row, 1, list(column)) for row, column in zip(rows, zip(*rows))]
-        return [[_divide(self.rss * value, 2 * self.divisor) for value in row] for row in doubled]
+        return [[_divide(self.rss * value, self.divisor) for value in row] for row in rows]
 
     def overall_fit(self, is_centred: bool) -> "tuple[float, float, float, float]":
         """Return R^2, adjusted R^2, F and the p-value of F."""
@@ -3123,9 +3121,9 @@ def _influence(
     # Leverage and blame can lie very near 1. To tell that from 1 itself they stay in integers,
     # and each column of the inverse is solved for as finely as w was.
     fit, df = scatter.fit, scatter.df
-    solutions = [fit.inverse @ column for column in _diagonal([1] * len(fit.w))]
-    inverse = [column.integers for column in solutions]
-    inverse_unit = solutions[0].unit
+    solutions = [fit.inverse.solve(column) for column in _diagonal([1] * len(fit.w))]
+    inverse = [column for column, _ in solutions]
+    _, inverse_unit = solutions[0]
 
     for (x, x_unit), row_y, row_weight in zip(fit.exact_rows(table), y, weights):
         (observed, weight), unit = _integers([row_y, row_weight])

@@ -240,8 +240,6 @@ def test_gauss_jordan_pivots_on_the_largest_entry():
     "model, functions",
     [
         (SimpleLinearRegression(), ["_line"]),
-        (LinearRegression(), ["_normal_equation", "_gauss_jordan"]),
-        (PolynomialRegression(), ["_normal_equation", "_gauss_jordan"]),
         (LinearRegressionGD(0.01, 5), ["_descend", "_loss", "_gradient"]),
     ],
 )
@@ -1556,7 +1554,7 @@ def test_a_model_pickles_as_plain_state(model):
 
 def test_an_unpickled_model_predicts_without_solving_again():
     model = pickle.loads(pickle.dumps(LinearRegression().fit(*LINE)))
-    with mock.patch.object(linreg, "_normal_equation", side_effect=InterruptedError):
+    with mock.patch.object(linreg, "_invert", side_effect=InterruptedError):
         assert model.predict(6) == 5.8 and old_pickle("exact").predict(0) == 5 / 9
     assert model.summary().f_statistic == 4.5
 
@@ -1579,7 +1577,7 @@ def test_extreme_conditioning(n):
 
 def test_conditioning_beyond_reach_is_refused_as_just_that():
     with pytest.raises(SingularMatrixError, match="or too ill-conditioned"):
-        LinearRegression(fit_intercept=False).fit(bidiagonal(45, -(10**6)), [1] * 45)
+        LinearRegression(fit_intercept=False).fit(bidiagonal(60, -(10**6)), [1] * 60)
 
 
 def test_a_tiny_coefficient_is_not_taken_for_zero():
@@ -2182,7 +2180,7 @@ def test_default_descent_equals_the_oracle(make):
         X, y, given = make(random.Random(seed))
         settings = {"lambda_reg": [0, 0, 1e-3][seed % 3], "fit_intercept": seed % 2 == 0, **given}
         w = exact_fit(X, y, **settings)
-        with mock.patch.object(linreg, "_gauss_jordan", side_effect=InterruptedError):
+        with mock.patch.object(linreg, "_invert", side_effect=InterruptedError):
             model = LinearRegressionGD(**settings).fit(X, y)
         assert model.converged_ and estimates(model) == near([float(v) for v in w], 1e-15), seed
         prediction = w[0] + sum(b * Fraction(v) for b, v in zip(w[1:], X[0]))
