@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-import doctest
+import contextlib
+import io
 import itertools
+import math
+import re
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
-from checks import check, finish
+from checks import check, finish, refused
 from common import ROOT
 
 from linreg import LinearRegression, PolynomialRegression
@@ -23,45 +27,50 @@ WEIGHTS: dict[str, Callable[[float], float] | None] = {
 
 # The words by which each of R's verdicts is known in the recipe's errors.
 REFUSALS = {
-    "outside": "outside the calibrated range",
-    "turns": "the curve turns",
+    "never": "never reaches",
+    "several": "more than one x",
     "unbounded": "unbounded",
-    "separate": "a separate stretch",
-    "beyond": "runs out of the calibrated range",
 }
 
-# The recipe searches. To be independent of that, R finds x, and the ends beyond the standards,
-# as roots of polynomials: at a fixed weight, (curve - y)^2 - (half the band)^2 is one.
+# The recipe searches a grid. To be independent of that, R finds x and the ends as roots of
+# polynomials: (curve - y)^2 - (half the band)^2 is one, since each 1 / weight is a quadratic.
+# Between those roots, `predict` says which stretches fit, and `uniroot` refines their ends.
 PROGRAM = """
 real_roots <- function(p) { z <- polyroot(p); sort(Re(z)[abs(Im(z)) < 1e-7 * (1 + Mod(z))]) }
 verdict <- function(x, y, sample, degree, weight, level) {
-  w <- function(v) rep_len(weight(v), length(v))
+  w <- function(v) rep_len(weight(pmax(v, min(x))), length(v))
   fit <- lm(y ~ poly(x, degree, raw=TRUE), weights=w(x))
   gap <- coef(fit) - c(mean(sample), rep(0, degree))
-  root <- Filter(function(v) v >= min(x) && v <= max(x), real_roots(gap))
-  if (length(root) != 1) return(if (length(root)) "turns" else "outside")
+  roots <- real_roots(gap)
+  inside <- roots >= min(x) & roots <= max(x)
+  if (!length(roots)) return("never")
+  if (sum(inside) > 1) return("several")
+  root <- roots[which.min(abs(roots - mean(range(x))))]
   excess <- function(v) {
     band <- predict(fit, data.frame(x=v), interval="prediction", level=level,
                     weights=length(sample) * w(v))
     pmax(band[, "lwr"] - mean(sample), mean(sample) - band[, "upr"])
   }
-  ends_beyond <- function(edge) {
+  ends_for <- function(variance) {
     t2 <- qt((1 + level) / 2, fit$df.residual)^2
     terms <- outer(gap, gap) - t2 * vcov(fit)
-    terms[1, 1] <- terms[1, 1] - t2 * sigma(fit)^2 / (length(sample) * w(edge))
-    any((real_roots(tapply(terms, row(terms) + col(terms), sum)) - edge) * (edge - root) > 0)
+    p <- tapply(terms, row(terms) + col(terms), sum)
+    p[1:3] <- p[1:3] - t2 * sigma(fit)^2 * variance / length(sample)
+    real_roots(p)
   }
-  ends <- c()
-  stretches <- 1
-  for (edge in range(x)) {
-    path <- seq(root, edge, length.out=5000)
-    out <- excess(path) > 0
-    stretches <- stretches + sum(diff(out) < 0)
-    if (any(out)) ends <- c(ends, uniroot(excess, path[which(out)[1] - 0:1], tol=1e-15)$root)
-    else if (!ends_beyond(edge)) return("unbounded")
-  }
-  if (stretches > 1) return("separate")
-  if (length(ends) < 2) "beyond" else sprintf("%.17g", c(root, ends))
+  below <- ends_for(c(1 / w(min(x)), 0, 0))
+  above <- ends_for(solve(outer(1:3, 0:2, "^"), 1 / rep_len(weight(1:3), 3)))
+  ends <- c(below[below < min(x)], above[above >= min(x)])
+  if (!length(ends)) return("unbounded")
+  from <- c(-Inf, ends)
+  to <- c(ends, Inf)
+  probes <- (pmax(from, min(ends) - 1) + pmin(to, max(ends) + 1)) / 2
+  counts <- (from < root & root < to) | (from < max(x) & min(x) < to)
+  kept <- which(counts & excess(probes) < 0)
+  if (any(kept %in% c(1, length(probes)))) return("unbounded")
+  low <- uniroot(excess, probes[min(kept) - 1:0], tol=1e-15)$root
+  high <- uniroot(excess, probes[max(kept) + 0:1], tol=1e-15)$root
+  c(sprintf("%.17g", c(root, low, high)), !any(inside), length(kept))
 }
 """
 
@@ -75,21 +84,22 @@ class Case(NamedTuple):
     level: float = 0.95
 
 
-def load_recipe() -> Any:
-    """Return the function as a reader would copy it, with nothing else from the page."""
+def load_recipe() -> tuple[dict[str, Any], str, str]:
+    """Paste the function's block alone. Return its names, the examples and their output."""
     page = (ROOT / "docs" / "recipes.md").read_text("utf-8")
-    examples = doctest.DocTestParser().get_examples(page)
-    (source,) = [e.source for e in examples if e.source.startswith("def x_from(")]
+    section = page.split("### x from a reading\n")[1].split("\n### ")[0]
+    source, examples, output = re.findall(r"```(?:python|text)\n(.*?)```", section, re.DOTALL)
     names: dict[str, Any] = {}
     exec(source, names)
-    return names["x_from"]
+    return names, examples, output
 
 
-X_FROM = load_recipe()
+PASTED, EXAMPLES, OUTPUT = load_recipe()
+X_FROM = PASTED["x_from"]
 
 
 def from_recipe(case: Case, pass_weight: bool = True) -> list[float] | str:
-    """Return x and the ends of its interval, or the message of the refusal."""
+    """Return x, low, high and outside, or the message of the refusal."""
     weight = WEIGHTS[case.weight]
     model = LinearRegression() if case.degree == 1 else PolynomialRegression(case.degree)
     model.fit(case.known, case.readings, [weight(x) for x in case.known] if weight else None)
@@ -101,7 +111,7 @@ def from_recipe(case: Case, pass_weight: bool = True) -> list[float] | str:
 
 
 def from_r(cases: Sequence[Case]) -> list[list[str]]:
-    """Return for each case either three numbers or a key of REFUSALS."""
+    """Return for each case a key of REFUSALS, or x, low, high, outside and how many stretches."""
     program = PROGRAM
     for case in cases:
         data = (case.known, case.readings, case.sample)
@@ -126,6 +136,10 @@ def cases_for_r() -> Iterator[Case]:
     for reading in (0.03, 40, 700):  # Standards that span five decades
         decades = [0.01, 0.1, 1, 10, 100, 1000]
         yield Case(decades, [0.0102, 0.098, 1.03, 9.9, 101, 985], [reading], 1, "1 / x^2")
+    for reading in (8.45, 12):  # 850, whose interval passes the last standard; and x past it
+        yield Case(
+            [1000, 1, 500, 10, 100], [10.3, 0.011, 4.7, 0.093, 1.08], [reading], 1, "1 / x^2"
+        )
 
     # Readings across and beyond the range of good, bad and turning curves.
     noisy = [0.2, 0.1, 0.55, 0.45, 0.95, 0.85]
@@ -142,6 +156,7 @@ def against_r() -> Iterator[bool]:
     answers = from_r(cases)
     yield check(f"R answered {len(cases)} cases", len(answers) == len(cases))
     gaps: list[float] = []
+    outside = passing = split = 0
     for case, answer in zip(cases, answers):
         ours = from_recipe(case)
         if answer[0] in REFUSALS:
@@ -149,12 +164,20 @@ def against_r() -> Iterator[bool]:
         elif isinstance(ours, str):
             agrees = False
         else:
-            gaps += [abs(a / float(b) - 1) for a, b in zip(ours, answer)]
-            agrees = len(ours) == 3 and all(gap <= 1e-9 for gap in gaps[-3:])
+            *numbers, is_outside, stretches = answer
+            x, low, high = map(float, numbers)
+            gaps += [abs(a / b - 1) for a, b in zip(ours, (x, low, high))]
+            agrees = all(gap <= 1e-9 for gap in gaps[-3:]) and ours[3:] == [is_outside == "TRUE"]
+            outside += is_outside == "TRUE"
+            passing += is_outside == "FALSE" and (low < min(case.known) or high > max(case.known))
+            split += stretches != "1"
         if not agrees:
             yield check(f"{case}: {ours}, but R has {answer}", False)
     worst = max(gaps, default=1)
     yield check(f"{len(gaps) // 3} intervals, within {worst:.1e} of R's", worst <= 1e-9)
+    yield check(f"{outside} with x outside the standards", outside > 0)
+    yield check(f"{passing} with x inside, and an end outside", passing > 0)
+    yield check(f"{split} that span two stretches", split > 0)
     for refusal, words in REFUSALS.items():
         count = answers.count([refusal])
         yield check(f"{count} cases that R refuses: {words}", count > 0)
@@ -182,15 +205,48 @@ def against_literals() -> Iterator[bool]:
         yield check(f"{name}: {ours}", ours.split() == expected)
 
 
+def documented() -> Iterator[bool]:
+    printed = io.StringIO()
+    with contextlib.redirect_stdout(printed):
+        exec(EXAMPLES, dict(PASTED))
+    yield check("the examples print what the page shows", printed.getvalue() == OUTPUT)
+
+
+def edges() -> Iterator[bool]:
+    known = [0, 1, 2]
+    line = LinearRegression().fit(known, [1, 3, 5.1])
+    listed = X_FROM([3], line, known)
+    for sample in 3, 3.0, Decimal(3), (3,), iter([3]):
+        name = type(sample).__name__
+        yield check(f"a reading as {name}", X_FROM(sample, line, known) == listed)
+
+    perfect = LinearRegression().fit(known, [1, 3, 5])
+    for reading, expected in (1, 0), (5, 2), (-1, -1), (2001, 1000):
+        *numbers, outside = X_FROM(reading, perfect, known)
+        agrees = all(math.isclose(v, expected, abs_tol=1e-12) for v in numbers)
+        yield check(f"1 + 2 x = {reading}", agrees and outside == (expected not in known))
+
+    one_point = LinearRegression(fit_intercept=False).fit([8, 8, 8], [3.75, 4, 4.25])
+    x, low, high, _ = X_FROM(3, one_point, [8])
+    yield check("one standard and the origin", math.isclose(x, 6) and low < x < high)
+
+
 def misuse() -> Iterator[bool]:
     weighted = Case([1, 2, 3, 4], [1.1, 1.9, 3.1, 4], [2.5, 2.6], weight="1 / x")
     refusal = from_recipe(weighted, pass_weight=False)
     yield check("a weighted fit needs the sample's weight", "weight" in str(refusal))
     refusal = from_recipe(Case([0, 1], [0, 2], [1]))
     yield check("two standards bound nothing", "unbounded" in str(refusal))
-    refusal = from_recipe(Case([0, 1, 2], [1, 3, 5.1], [float("nan")]))
-    yield check("NaN has no x", isinstance(refusal, str))
+
+    known = [0, 1, 2]
+    line = LinearRegression().fit(known, [1, 3, 5.1])
+    yield refused("NaN", ["reading is nan"], X_FROM, math.nan, line, known)
+    yield refused("an infinite replicate", ["reading is inf"], X_FROM, [3, math.inf], line, known)
+    yield refused("no readings", [], X_FROM, [], line, known)
+    flat = LinearRegression().fit(known, [1, 1, 1])
+    yield refused("a reading off a flat line", [REFUSALS["never"]], X_FROM, 2, flat, known)
+    yield refused("a reading on a flat line", [REFUSALS["several"]], X_FROM, 1, flat, known)
 
 
 if __name__ == "__main__":
-    finish(against_r(), against_literals(), misuse())
+    finish(against_r(), against_literals(), documented(), edges(), misuse())
