@@ -1,43 +1,34 @@
 """Linear regression in one file that imports only math. Copy it and import it.
 
-On a microcontroller, copy linreg.mpy instead: most lack the memory to compile this file.
+Part 1 is a complete small library, and the place to learn the subject. If it is all you need,
+delete the rest, from the banner of Part 2 on.
 
-For example:
-
-    model = LinearRegression().fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26])
-    model.predict([[10, 11]])  # [35.0], from intercept_ = 3.0 and coef_ = [1.0, 2.0]
+    fit = fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
+    fit.predict(6)  # 5.8, from intercept_ = 2.2 and coef_ = [0.6]
 """
 
-# The textbook formulas, without their rounding errors: first the formulas, then better numbers
-# to run them on. To learn the subject, read Part 1.
+# The rest has the same formulas without their rounding errors, and more. Each part uses only
+# those above it, so you can cut at any banner. A model's method whose part is cut raises NameError.
 #
-#   Part 1. The three methods    the line, the normal equation, gradient descent
-#   Part 2. The line             SimpleLinearRegression, four metrics
-#   Part 3. The exact models     LinearRegression, PolynomialRegression
-#   Part 4. Matrix               Matrix
-#   Part 5. Descent              LinearRegressionGD
-#   Part 6. Inference            what summary and predict_interval return
-#   Part 7. Diagnostics          what diagnostics returns
-#   Part 8. The plot             plot
-#   Part 9. The split            train_test_split
-#
-# Each part uses only those above it, so you can delete from any part's banner to the end. Only
-# the three methods named beside Parts 6 and 7 lead down, and without them raise NameError.
+#   Part 2. SimpleLinearRegression, four metrics      Part 6. LinearRegressionGD
+#   Part 3. LinearRegression, PolynomialRegression    Part 7. Matrix
+#   Part 4. Their summary and predict_interval        Part 8. plot
+#   Part 5. Their diagnostics                         Part 9. train_test_split
 
 import math
 
 __version__ = "0.3.0"
-__all__: "list[str]" = []  # Each part adds its public names.
+__all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # Skip this, and the quoted hints after : and ->. They are for type checkers.
-    from typing import Any, Callable, Iterable, Iterator, TypeVar, overload
+    from collections.abc import Iterable, Iterator, Sequence
+    from typing import Any, TypeVar
 
-    from typing_extensions import Self
+    from typing_extensions import Self  # noqa: UP035
 
-    Number = float  # or an int, or a Fraction
-    Vector = list[Number]
-    Rows = list[Vector]
+    Data = Sequence[Any]  # a list of numbers (ints, floats or Fractions), or of rows of them
+    Vector = list[float]
     N = TypeVar("N", int, float)  # Given only ints, a function with this hint returns ints.
 
 # ======================================================================================
@@ -45,26 +36,246 @@ if TYPE_CHECKING:  # Skip this, and the quoted hints after : and ->. They are fo
 # ======================================================================================
 #
 # We have n observations, each of some features x0, x1, ... (a house's area and age) and of an
-# outcome y (its price). We predict y by
+# outcome y (its price). X is a list with a row of features for each observation, or for one
+# feature just a list of numbers. We look for the intercept and coefficients with the least loss:
 #
 #     prediction = intercept + coef[0] * x0 + coef[1] * x1 + ...
-#
-# and look for the intercept and the coefficients with the least
-#
 #     loss = mean((prediction - y)^2) + lambda_reg * sum(coef^2)
 #
 # Squaring keeps the misses from cancelling. The last term, the L2 or ridge penalty, steadies a
 # fit to few or similar observations by holding the coefficients down. Take it as 0 at first.
 #
-# This part runs alone, in floats or in Fractions, and it is the code that the models run. They only
-# hand it better numbers, or a more careful _sum or _dot. docs/maths.md works the examples by hand.
-
-_sum: "Callable[[list[N]], N]" = sum
+# In floats a fit keeps about half their digits or more, or a ValueError says why it cannot. In
+# Fractions it is exact. docs/maths.md works the examples by hand.
 
 
-def _mean(values: "Vector") -> "Number":
-    """Return the average."""
-    return _sum(values) / len(values)
+def fit_line(x: "Data", y: "Data") -> "Fit":
+    """Return the best straight line through the points (x, y).
+
+    >>> fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])  # The two sums are 6 and 10.
+    <Fit: intercept_ = 2.2, coef_ = [0.6]>
+    """
+    # Let dx and dy be each point's distances from the means. The loss is least when
+    #
+    #     slope = sum(dx * dy) / sum(dx * dx)
+    #     intercept = mean(y) - slope * mean(x)      so the line goes through the means
+    _check_numbers(x, "x")
+    _check_numbers(y, "y", length=len(x))
+    mean_x, dx = _centre(x, "x", must_vary=True)
+    mean_y, dy = _centre(y, "y")
+    slope = _dot(dx, dy) / _dot(dx, dx)
+    return _fit_through([mean_x], mean_y, [slope])
+
+
+def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
+    """Return the best fit to any number of features, by solving for it.
+
+    >>> fit_normal_equation([[0, 0], [2, 0], [0, 2], [2, 2]], [3, 5, 7, 9])
+    <Fit: intercept_ = 3.0, coef_ = [1.0, 2.0]>
+    """
+    # This fit goes through the means too. So let the matrix D be X less each column's mean. Then
+    # prediction - y = D coef - dy, and the loss is least where its derivatives are all 0:
+    #
+    #     (2 / n) D'(D coef - dy) + 2 lambda_reg coef = 0      D' is the transpose of D
+    #     (D'D + n lambda_reg I) coef = D'dy                   I is the identity matrix
+    #
+    # That is the normal equation. With one feature and no penalty, it gives the slope above.
+    columns = _read(X, y, lambda_reg)
+    centred = [_centre(xj, f"x{j}", must_vary=lambda_reg == 0) for j, xj in enumerate(columns)]
+    mean_y, dy = _centre(y, "y")
+    D = SmallMatrix([dx for _, dx in centred]).T
+    penalty = SmallMatrix(_identity(len(columns))) * (len(y) * lambda_reg)
+    coef = (D.T @ D + penalty).inverse() @ (D.T @ dy)
+    return _fit_through([mean for mean, _ in centred], mean_y, coef)
+
+
+def descend(
+    X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0
+) -> "Iterator[tuple[Fit, float]]":
+    """Walk downhill. Yield (fit, loss) at the start and after each step, until you stop asking.
+
+    >>> steps = descend([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], learning_rate=0.01)
+    >>> next(steps)
+    (<Fit: intercept_ = 0.0, coef_ = [0.0]>, 17.2)
+    >>> next(steps)[0]  # Some thousands of steps later, it is near 2.2 and 0.6.
+    <Fit: intercept_ = 0.08, coef_ = [0.264]>
+    """
+    # The gradient says how fast the loss rises with each unknown. Its 2 comes from the squares:
+    #
+    #     for the intercept:   2 * mean(errors)                   errors = prediction - y
+    #     for coef[j]:         2 * mean(xj * errors) + 2 * lambda_reg * coef[j]
+    #
+    # It points uphill, so we step against it. The rate sets how far; too large a rate overshoots.
+    columns, n = _read(X, y, lambda_reg), len(y)
+    is_valid = _are_finite([learning_rate]) and learning_rate > 0
+    _require(is_valid, "learning_rate", learning_rate, "above 0")
+    zero = 0 / learning_rate  # 0.0, or a Fraction if the rate is one
+    intercept, coef = zero, [zero] * len(columns)
+    while True:
+        errors = [intercept + _dot(coef, row) - yi for row, yi in zip(zip(*columns), y)]
+        loss = _dot(errors, errors) / n + lambda_reg * _dot(coef, coef)
+        if not _are_finite([loss]):
+            raise ValueError("the loss is too large for a float; lower learning_rate" + _OR_EXACT)
+        yield Fit(coef, point=[0] * len(coef), height=intercept), loss
+
+        intercept -= learning_rate * (2 * _sum(errors) / n)
+        for j, xj in enumerate(columns):
+            coef[j] -= learning_rate * (2 * _dot(xj, errors) / n + 2 * lambda_reg * coef[j])
+
+
+class Fit:
+    """The fit that has the coefficients `coef`, and predicts `height` for the features `point`.
+
+    >>> Fit([0.6], point=[3], height=4).predict([6, 8])
+    [5.8, 7.0]
+    """
+
+    def __init__(self, coef: "Data", point: "Data", height: float) -> None:
+        _check_numbers(coef, "coef")
+        _check_numbers(point, "point", length=len(coef))
+        _require(_are_finite([height]), "height", height, _A_NUMBER)
+        self.coef_, self.point, self.height = list(coef), list(point), height
+        self.intercept_ = height - _dot(coef, point)
+        _require(_are_finite([self.intercept_]), "the intercept", self.intercept_, _A_NUMBER)
+
+    def predict(self, X: "Any") -> "Any":
+        """Return a list with a prediction for each row of X, or one number for one number."""
+        if _are_finite([X]):
+            return self.predict([X])[0]
+        if isinstance(X, _LISTS) and not X:
+            return []
+        columns = _columns(X)
+        _require(len(columns) == len(self.coef_), "a row's length", len(columns), len(self.coef_))
+
+        # Start from the point. From the intercept, timestamps would give huge terms that cancel.
+        predictions = [self.height] * len(X)
+        for c, start, xj in zip(self.coef_, self.point, columns):
+            predictions = [p + c * (value - start) for p, value in zip(predictions, xj)]
+        _check_numbers(predictions, "predictions")
+        return predictions
+
+    def score(self, X: "Data", y: "Data") -> "Any":
+        """Return R^2: 1 for perfect predictions, and 0 for those as good as the mean of y."""
+        _read(X, y)
+        _require(len(y) > 1, "the number of rows", len(y), "2 or more")
+        errors = [p - yi for p, yi in zip(self.predict(X), y)]
+        _, dy = _centre(y, "y")
+        if not any(dy):  # y is constant.
+            return 0.0 if any(errors) else 1.0
+        return 1 - _dot(errors, errors) / _dot(dy, dy)
+
+    def __repr__(self) -> str:
+        return f"<Fit: intercept_ = {self.intercept_}, coef_ = {self.coef_}>"
+
+
+class SmallMatrix:
+    """A list of `rows`. Python calls its methods for A + B, A * 2 and the product A @ B.
+
+    >>> A = SmallMatrix([[4, 2], [2, 2]])
+    >>> A @ [1, 10], A.inverse()
+    ([24, 22], SmallMatrix([[0.5, -0.5], [-0.5, 1.0]]))
+    """
+
+    def __init__(self, rows: "Data") -> None:
+        _check_list(rows, "a matrix")
+        for i, row in enumerate(rows):
+            _check_numbers(row, f"row {i}", length=len(rows[0]) if i else None)
+        self.rows = [list(row) for row in rows]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.rows})"
+
+    @property
+    def T(self) -> "Self":
+        """The transpose: rows become columns."""
+        return type(self)(list(zip(*self.rows)))  # a new matrix, of the same class as this one
+
+    def __add__(self, other: "SmallMatrix") -> "Self":
+        _require(isinstance(other, SmallMatrix), "the right side", other, "a matrix")
+        shape, other_shape = [(len(m.rows), len(m.rows[0])) for m in (self, other)]
+        _require(other_shape == shape, "the right side's shape", other_shape, shape)
+        pairs = zip(self.rows, other.rows)
+        return type(self)([[a + b for a, b in zip(mine, theirs)] for mine, theirs in pairs])
+
+    def __mul__(self, number: float) -> "Self":
+        _require(_are_finite([number]), "a factor", number, "a number (for matrices, use @)")
+        return type(self)([[value * number for value in row] for row in self.rows])
+
+    def __matmul__(self, other: "Any") -> "Any":
+        if not isinstance(other, SmallMatrix):  # A list of numbers is a single column.
+            _check_numbers(other, "the right side", length=len(self.rows[0]))
+            return [_dot(row, other) for row in self.rows]
+        height, width = len(other.rows), len(self.rows[0])
+        _require(height == width, "the right side's height", height, width)
+        columns = other.T.rows
+        return type(self)([[_dot(row, column) for column in columns] for row in self.rows])
+
+    def inverse(self) -> "Self":
+        """Return the matrix Z for which self @ Z is the identity, by Gauss-Jordan."""
+        A, n = self.rows, len(self.rows)
+        _require(len(A[0]) == n, "the shape", (n, len(A[0])), "square")
+
+        # Write A and I side by side, so that each row is an equation. Swapping two, dividing one
+        # by a number, or taking a multiple of one from another leaves the solution as it was.
+        # These three steps turn [A | I] into [I | Z], a column at a time.
+        rows = [left + right for left, right in zip(A, _identity(n))]
+        to_do = list(range(n))
+        while to_do:
+            # The pivot is the largest entry left, as a small one would magnify rounding errors.
+            size, row, k = max([(abs(rows[i][j]), i, j) for i in to_do for j in to_do])
+            if size == 0:
+                raise ValueError(_SINGULAR + _OR_EXACT)
+            rows[k], rows[row] = rows[row], rows[k]  # That puts it on the diagonal.
+            rows[k] = [value / rows[k][k] for value in rows[k]]  # That makes it 1.
+            for i in range(n):
+                if i != k:  # That leaves 0 in the rest of column k.
+                    rows[i] = [value - rows[i][k] * p for value, p in zip(rows[i], rows[k])]
+            to_do.remove(k)
+        Z = [row[n:] for row in rows]
+
+        # Rounding errors grow by about this much. If its square swamps 1, half the digits are gone.
+        growth = sum([abs(A[i][j] * Z[j][i]) for i in range(n) for j in range(n)])
+        if not 1 + 1 / growth / growth > 1:
+            raise ValueError(_SINGULAR + _OR_EXACT)
+        return type(self)(Z)
+
+
+# ---- Helpers: care with floats, and input checks ----
+
+
+def _centre(values: "Data", name: str, must_vary: bool = False) -> "tuple[Vector, Vector]":
+    """Return the mean, as two parts that add up to it, and each value's distance from it."""
+    # No float holds the mean of timestamps. So take away a rough mean, which loses none of their
+    # digits, and then the mean of what is left.
+    total, n = sum(values), len(values)
+    rough = total // n if isinstance(total, int) else total / n
+    distances = [value - rough for value in values]
+    rest = _sum(distances) / n
+    size = max(distances) - rest
+    if abs(rest) > size / 10**9:  # Any less would not show in the sums, so we save the time.
+        distances = [distance - rest for distance in distances]
+
+    if must_vary:  # The last three decimal digits of a float may be only rounding.
+        span = size - min(distances)
+        if span == 0 or (isinstance(rough, float) and rough + span / 1000 == rough):
+            raise ValueError(f"{name} is constant, or is so but for its last digits" + _TO_VARY)
+    if size and not _are_finite([4 * n * n * size * size, 10**6 / size / size]):
+        raise ValueError(f"the squares of {name} are beyond the floats; rescale it{_OR_EXACT}")
+    return [rough, rest], distances
+
+
+def _fit_through(means: "list[Vector]", mean_y: "Vector", coef: "Data") -> Fit:
+    """Return the Fit that has these coefficients and goes through the means."""
+    point, rests = zip(*means)
+    return Fit(coef, point, height=sum(mean_y) - _dot(coef, rests))
+
+
+def _sum(values: "list[N]") -> "N":
+    """Add up small groups first, so that a long sum does not swamp the terms still to come."""
+    size = 100 if 1 + 1e-9 > 1 else 8  # A microcontroller's coarse floats need smaller groups.
+    while len(values) > size:
+        values = [sum(values[i : i + size]) for i in range(0, len(values), size)]
+    return sum(values)
 
 
 def _dot(a: "Iterable[N]", b: "Iterable[N]") -> "N":
@@ -72,175 +283,58 @@ def _dot(a: "Iterable[N]", b: "Iterable[N]") -> "N":
     return _sum([u * v for u, v in zip(a, b)])
 
 
-# Method 1: the line from two means
-#
-# With one feature and no penalty, coef[0] is the slope of a line. Let dx and dy be each point's
-# distances from the means of x and y. The derivatives of the loss are both 0 when
-#
-#     slope = sum(dx * dy) / sum(dx * dx)
-#     intercept = mean(y) - slope * mean(x)
+def _identity(n: int) -> "list[list[int]]":
+    return [[int(i == j) for j in range(n)] for i in range(n)]
 
 
-def _line(x: "Vector", y: "Vector") -> "tuple[Number, Number, tuple[Number, Number]]":
-    """Return the intercept and the slope of the best line, and the point of the two means.
-
-    >>> _line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])  # The two sums are 6 and 10.
-    (2.2, 0.6, (3.0, 4.0))
-    """
-    mean_x, mean_y = _mean(x), _mean(y)
-    dx = [value - mean_x for value in x]
-    dy = (value - mean_y for value in y)  # These are used once, so they need no list.
-    slope = _dot(dx, dy) / _dot(dx, dx)
-    intercept = mean_y - slope * mean_x
-    return intercept, slope, (mean_x, mean_y)
+_LISTS = list, tuple, range
+_A_NUMBER = "a finite int, float or Fraction"
+_SINGULAR = "the columns depend on each other, or nearly, or have too few rows; drop one"
+_OR_EXACT = ", or try the exact LinearRegression of Part 3"
+_TO_VARY = "; to use those, subtract the first value or pass ints" + _OR_EXACT
 
 
-# Method 2: the normal equation
-#
-# Let X have a row [1, x0, x1, ...] for each observation, and let w = [intercept, coef[0], ...].
-# The 1 multiplies the intercept, so the predictions are X w. The intercept goes unpenalised:
-# P has penalties = [0, lambda_reg, lambda_reg, ...] on its diagonal. X' is the transpose of X.
-# At the least loss its gradient, (2 / n) X'(X w - y) + 2 P w, is 0. Rearranged, that is
-#
-#     (X'X + n P) w = X'y          Books that sum the squares, and take no mean, have no n.
-#
-# To solve this we need a matrix and its inverse.
+def _read(X: "Data", y: "Data", lambda_reg: float = 0) -> "Data":
+    """Check the input, and return the columns of X."""
+    columns = _columns(X)
+    _check_numbers(y, "y")
+    _require(len(y) == len(X), "y's length", len(y), f"{len(X)} (for columns, use list(zip(*X)))")
+    _require(_are_finite([lambda_reg]) and lambda_reg >= 0, "lambda_reg", lambda_reg, "0 or more")
+    return columns
 
 
-class _Matrix:
-    """A list of rows. Python calls its methods for A + B, A * 2 and the product A @ B.
-
-    >>> A = _Matrix([[2, 1], [4, 3]])
-    >>> A @ [1, 10], A.inverse().rows
-    ([12, 34], [[1.5, -0.5], [-2.0, 1.0]])
-    """
-
-    def __init__(self, rows: "Rows") -> None:
-        self.rows = rows
-
-    @property
-    def T(self) -> "Self":
-        """The transpose: rows become columns."""
-        columns = [list(column) for column in zip(*self.rows)]
-        return type(self)(columns)  # a new matrix, of the same class as this one
-
-    def __add__(self, other: "_Matrix") -> "Self":
-        pairs = zip(self.rows, other.rows)
-        return type(self)([[a + b for a, b in zip(mine, theirs)] for mine, theirs in pairs])
-
-    def __mul__(self, number: "Number") -> "Self":
-        return type(self)([[value * number for value in row] for row in self.rows])
-
-    def __matmul__(self, other: "_Matrix | Vector") -> "Any":
-        """Return self @ other: each row of self, dot each column of other."""
-        if isinstance(other, list):  # A vector is a single column.
-            return [_dot(row, other) for row in self.rows]
-        columns = other.T.rows
-        return type(self)([[_dot(row, column) for column in columns] for row in self.rows])
-
-    def inverse(self) -> "_Matrix":
-        """Return the matrix Z for which self @ Z is the identity."""
-        identity: Rows = _diagonal([1] * len(self.rows))
-        return _Matrix(_gauss_jordan(self.rows, identity))
+def _columns(X: "Data") -> "Data":
+    _check_list(X, "X")
+    if isinstance(X[0], _LISTS):
+        return SmallMatrix(X).T.rows
+    _check_numbers(X, "X")
+    return [X]
 
 
-def _diagonal(values: "list[N]") -> "list[list[N]]":
-    """Return the rows of a square that has these values on its diagonal, and 0 elsewhere."""
-    n = len(values)
-    return [[values[i] if i == j else 0 for j in range(n)] for i in range(n)]
+def _check_numbers(values: "Data", name: str, length: "int | None" = None) -> None:
+    _check_list(values, name)
+    _require(length in (None, len(values)), f"the length of {name}", len(values), length)
+    if not _are_finite(values):
+        for i, value in enumerate(values):
+            _require(_are_finite([value]), f"entry {i} of {name}", value, _A_NUMBER)
 
 
-def _gauss_jordan(A: "Rows", B: "Rows") -> "Rows":
-    """Return the Z with A Z = B.
-
-    >>> _gauss_jordan([[0, 2], [4, 1]], [[6], [11]])  # 0 z0 + 2 z1 = 6 and 4 z0 + 1 z1 = 11
-    [[2.0], [3.0]]
-    """
-    # Join A and B side by side, so that each row is an equation. Swapping two, dividing one by
-    # a number, or taking a multiple of one from another leaves the solution as it was. These
-    # three steps turn [A | B] into [identity | Z], a column at a time.
-    rows = [left + right for left, right in zip(A, B)]
-    n = len(rows)
-    for k in range(n):
-        # Swap the largest entry left in column k up to row k. That entry is the pivot. A
-        # small one would magnify the rounding errors.
-        best = max(range(k, n), key=lambda i: abs(rows[i][k]))
-        rows[k], rows[best] = rows[best], rows[k]
-        pivot = rows[k][k]
-
-        # Divide row k by the pivot, skipping its leading zeros. If there is no single solution
-        # a pivot is 0, or in floats tiny, and then the answer is huge and wrong.
-        pivot_row = [value / pivot for value in rows[k][k:]]
-        rows[k][k:] = pivot_row
-
-        # Take a multiple of it from every other row, so as to leave 0 in column k.
-        for row in rows[:k] + rows[k + 1 :]:
-            factor = row[k]
-            row[k:] = [value - factor * p for value, p in zip(row[k:], pivot_row)]
-    return [row[n:] for row in rows]
+def _check_list(values: "Data", name: str) -> None:
+    _require(isinstance(values, _LISTS), name, type(values), "a list")
+    if not values:
+        raise ValueError(f"{name} is empty: it has no rows or numbers")
 
 
-def _normal_equation(XtX: _Matrix, Xty: "Vector", n: "Number", penalties: "Vector") -> "Vector":
-    """Return the w with the least loss, given X'X and X'y.
-
-    >>> X, y = _Matrix([[1, 1], [1, 2], [1, 3], [1, 4], [1, 5]]), [2, 4, 5, 4, 5]
-    >>> XtX, Xty = X.T @ X, X.T @ y  # [[5, 15], [15, 55]] and [20, 66]
-    >>> [round(wj, 9) for wj in _normal_equation(XtX, Xty, n=5, penalties=[0, 0])]
-    [2.2, 0.6]
-    >>> [round(wj, 9) for wj in _normal_equation(XtX, Xty, n=5, penalties=[0, 2])]
-    [3.1, 0.3]
-    """
-    P = _Matrix(_diagonal(penalties))
-    w: Vector = (XtX + P * n).inverse() @ Xty
-    return w
+def _are_finite(values: "Data") -> bool:
+    try:
+        return math.isfinite(sum(values, 0.0))  # One bad value spoils the whole sum.
+    except (OverflowError, TypeError):
+        return False
 
 
-# Method 3: gradient descent
-#
-# Instead of solving for w, walk downhill to it. With X, w and penalties as above,
-#
-#     errors = X w - y
-#     loss = mean(errors^2) + sum(penalties * w^2)
-#     gradient[j] = (2 / n) * sum over i of (X[i][j] * errors[i]) + 2 * penalties[j] * w[j]
-#
-# gradient[j] is how fast the loss rises with w[j]; the 2 comes from the squares. It points
-# uphill, so we step against it. The rate sets how far, and too large a rate overshoots.
-#
-#     w -= learning_rate * gradient
-
-
-def _loss(errors: "Vector", w: "Vector", penalties: "Vector") -> "Number":
-    """Return the mean squared error, plus the penalty."""
-    return _dot(errors, errors) / len(errors) + _dot(penalties, [wj * wj for wj in w])
-
-
-def _gradient(X: "Rows", errors: "Vector", w: "Vector", penalties: "Vector") -> "Vector":
-    """Return how fast the loss rises with each entry of w."""
-    gradient = []
-    for j in range(len(w)):
-        column = [row[j] for row in X]
-        gradient.append(2 * _dot(column, errors) / len(X) + 2 * penalties[j] * w[j])
-    return gradient
-
-
-def _descend(
-    X: "Rows", y: "Vector", learning_rate: "Number", penalties: "Vector"
-) -> "Iterator[tuple[Vector, Vector, Vector]]":
-    """Yield w, its errors and its gradient: at the start, then after a step for each next().
-
-    >>> X, y = [[1, 1], [1, 2], [1, 3], [1, 4], [1, 5]], [2, 4, 5, 4, 5]
-    >>> steps = _descend(X, y, learning_rate=0.01, penalties=[0, 0])
-    >>> next(steps)
-    ([0, 0], [-2, -4, -5, -4, -5], [-8.0, -26.4])
-    >>> next(steps)[0]  # Some thousands of steps later, w is near [2.2, 0.6].
-    [0.08, 0.264]
-    """
-    w: Vector = [0] * len(X[0])
-    while True:
-        errors = [_dot(row, w) - observed for row, observed in zip(X, y)]
-        gradient = _gradient(X, errors, w, penalties)
-        yield w, errors, gradient
-        w = [wj - learning_rate * g for wj, g in zip(w, gradient)]
+def _require(is_valid: bool, name: str, value: object, wanted: object) -> None:
+    if not is_valid:
+        raise ValueError(f"{name} must be {wanted}, not " + repr(value))
 
 
 # ======================================================================================
@@ -253,7 +347,7 @@ def _descend(
 #     _read_rows     turns X into a _Table of checked columns, and y into a list
 #     _is_constant   refuses an x that gives no slope
 #     _count_from    moves x and y near 0, where floats are finest
-#     _line          is Part 1's formula
+#     fit_line       is Part 1's
 #     _FloatFit      keeps the result, and predicts from it
 #
 # The sections: the model, the metrics, input checks, care with floats, noise, exact numbers, and
@@ -266,6 +360,10 @@ __all__ += ["SimpleLinearRegression", "NotFittedError", "SingularMatrixError"]
 __all__ += ["mean_squared_error", "root_mean_squared_error", "mean_absolute_error", "r2_score"]
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import overload
+
+    Rows = list[Vector]
     Column = list[float]  # a checked number for each row. Those that came as ints are still ints.
     Ints = list[int]
     Exact = tuple[Ints, int]  # integers, and their unit
@@ -366,7 +464,8 @@ class _Model:
 
     def _restored_fit(self, old: "State") -> "_FloatFit":
         height = old["height"] if "height" in old else old["level"]  # as 0.1.0 called it
-        return _FloatFit(old["names"], old["intercept"], old["coef"], old["means"], height)
+        origins, point = zip(*old["means"])
+        return _FloatFit(old["names"], old["intercept"], origins, Fit(old["coef"], point, height))
 
 
 class SimpleLinearRegression(_Model):
@@ -385,18 +484,16 @@ class SimpleLinearRegression(_Model):
             cause = " is constant; give two different x" if min(x) == max(x) else _LAST_DIGITS
             raise SingularMatrixError("x" + cause)
 
-        # Timestamps keep their digits only if they are counted from an origin near them. That
-        # moves the line, and leaves its slope as it was.
+        # To fit_line, any float's last digits are suspect. Counted from an origin near them, x and
+        # y have none to lose. That moves the line, and leaves its slope as it was.
         x_origin, y_origin = _origin(x), _origin(y)
         try:
-            x, y = _count_from(x_origin, x), _count_from(y_origin, y)
-            intercept, slope, (mean_x, mean_y) = _line(x, y)
-        except ArithmeticError:
+            line = fit_line(_count_from(x_origin, x), _count_from(y_origin, y))
+        except (ValueError, OverflowError):
             raise ValueError(_OUT_OF_RANGE)
-        _check_slope(slope, x, y)
-        intercept += y_origin - slope * x_origin
-        means = [(x_origin, mean_x)]
-        self._fit = _FloatFit(table.names, intercept, [slope], means, y_origin + mean_y)
+        intercept = line.intercept_ + (y_origin - line.coef_[0] * x_origin)
+        line.height += y_origin
+        self._fit = _FloatFit(table.names, intercept, [x_origin], line)
         return self
 
     @property
@@ -411,34 +508,27 @@ class SimpleLinearRegression(_Model):
 
 
 class _FloatFit:
-    """What a model has learnt."""
+    """What a model in floats has learnt: a Fit, to features counted from their origins."""
 
-    # It predicts outwards from the mean of x, which is kept in two parts to save its digits:
-    #
-    #     prediction = height + coef * (x - origin - offset)
-
-    def __init__(
-        self, names: "Names", intercept: float, coef: "Vector", means: "Means", height: float
-    ) -> None:
+    def __init__(self, names: "Names", intercept: float, origins: "Data", fit: Fit) -> None:
         self.names = names
         self.intercept = _finite(intercept)
-        self.coef = list(map(_finite, coef))
-        self.means = means
-        self.height = height
+        self.coef = fit.coef_
+        self.origins = origins
+        self.fit = fit
 
     def predict(self, table: "_Table") -> "Column":
         _check_features(self.names, table.labels)
-        predictions = [self.height] * table.n
+        columns = list(map(_count_from, self.origins, table.columns))
         try:
-            for b, (origin, offset), x in zip(self.coef, self.means, table.columns):
-                shifted = _count_from(origin, x)
-                predictions = [p + b * (v - offset) for p, v in zip(predictions, shifted)]
-        except OverflowError:
-            predictions = [_INF]
-        return list(map(_finite, predictions))
+            return list(self.fit.predict(_transposed(columns) if columns[1:] else columns[0]))
+        except (ValueError, OverflowError):
+            raise ValueError(_TOO_LARGE)
 
     def state(self) -> "State":
-        return self.__dict__
+        means = list(zip(self.origins, self.fit.point))
+        state = {"names": self.names, "intercept": self.intercept, "coef": self.coef}
+        return dict(state, means=means, height=self.fit.height)
 
 
 _Line = _FloatFit  # the name that pickles of 0.1.0 look for
@@ -456,8 +546,13 @@ class _Tags:
 
 def _equation(w: "Vector", names: "list[str]", decimals: int) -> str:
     """Return text like "y = 2.2 - 0.6 x", for w = [2.2, -0.6] and names = ["", "x"]."""
-    terms = [("%.*g %s" % (decimals, wj, name)).rstrip() for wj, name in zip(w, names)]
+    terms = [(_rounded(wj, decimals) + " " + name).rstrip() for wj, name in zip(w, names)]
     return "y = " + " + ".join(terms or ["0"]).replace("+ -", "- ")
+
+
+def _rounded(value: float, decimals: int) -> str:
+    """Return the value as text, to so many significant digits."""
+    return "{:.{}g}".format(value, decimals)  # Brython's % gets exponents wrong.
 
 
 def _coef_names(features: "Names", n_coef: int = 0) -> "list[str]":
@@ -519,7 +614,7 @@ def _exact_errors(y_true: "Any", y_pred: "Any", weights: "Any") -> "tuple[Ints, 
     if not any(weights):
         raise ValueError("sample_weight is all 0; give some row a weight")
     y, predictions = both[: table.n], both[table.n :]
-    return y, [a - b for a, b in zip(y, predictions)], weights, unit
+    return y, _minus(y, predictions), weights, unit
 
 
 # ---- Input checks --------------------------------------------------------------------
@@ -540,9 +635,10 @@ class SingularMatrixError(ValueError):
     """Too few rows, or dependent columns, leave no single solution."""
 
 
-_PLAIN = int, float  # the types that every number is read into
+_PLAIN = {int, float}  # the types that every number is read into
 _NOT_FITTED = "the model is not fitted; call fit, with rows of weight above 0"
 _LAST_DIGITS = " is constant but for its last digits; to use those, subtract the first or pass ints"
+_TOO_LARGE = "a result is too large for a float; rescale the data"
 _OUT_OF_RANGE = "the data are too large or small for floats; rescale them, or use LinearRegression"
 
 
@@ -626,7 +722,7 @@ def _as_list(data: "Any", name: str) -> "list[Any]":
         raise ValueError("%s is lazy; convert this %s with .collect()" % (name, kind.__name__))
     try:
         if _is_frame(data):
-            return list(map(list, zip(*map(_plain, _frame_columns(data)))))
+            return _transposed(map(_plain, _frame_columns(data)))
         if hasattr(kind, "issubset") or (hasattr(kind, "items") and not hasattr(kind, "dtype")):
             raise ValueError(
                 "%s is a dict or a set, of type %s; convert it to rows, with [[r[k] for k in keys]"
@@ -664,15 +760,10 @@ def _field_names(row: "Any") -> "Names":
 
 def _numbers(values: "list[Any]", read: "Reader", data: "Any", name: str, column: int) -> "Column":
     """Return a column of the data as numbers, or say which is not one and what to do about it."""
-    # One sum vouches for a whole column of plain numbers: anything else makes it fail, or gives
-    # it another type, or leaves it not finite. Only a Fraction among floats passes, as a float.
-    try:
-        total = sum(values) if type(values[0]) in _PLAIN else None
-        if type(total) in _PLAIN and math.isfinite(total):  # type: ignore[arg-type]
-            return values
-    except Exception:
-        pass
-
+    if set(map(type, values)) <= _PLAIN and _are_finite(
+        values
+    ):  # As a rule there is no more to do.
+        return values
     numbers = list(map(read, values))
     for row, number in enumerate(numbers):
         if number != number:  # Only NaN does that.
@@ -811,11 +902,6 @@ def _check_features(fitted: "Names", given: "Names") -> None:
             raise ValueError("the columns are %s; pass %s, in that order" % (given, fitted))
 
 
-def _require(is_valid: bool, name: str, value: object, wanted: str) -> None:
-    if not is_valid:
-        raise ValueError("%s must be %s, not %r" % (name, wanted, value))
-
-
 # ---- Care with floats ----------------------------------------------------------------
 #
 # A float cannot hold the mean of timestamps, nor on a board the timestamps themselves. So values
@@ -848,7 +934,7 @@ def _spread(values: "Column") -> float:
     """Return the standard deviation."""
     try:
         values = _count_from(_origin(values), values)
-        mean = _mean(values)
+        mean = _sum(values) / len(values)
         return _rms([value - mean for value in values])
     except OverflowError:  # A difference of ints is beyond the floats.
         raise ValueError(_OUT_OF_RANGE)
@@ -863,28 +949,9 @@ def _rms(values: "Column") -> float:
     return largest * math.sqrt(_dot(scaled, scaled) / len(values))
 
 
-def _check_slope(slope: float, x: "Column", y: "Column") -> None:
-    """Refuse a slope of _line that an overflow or an underflow may have spoilt."""
-    # An overflow of sum(dx * dy) or sum(dx * dx) leaves it 0, infinite or NaN, and two values of
-    # x give a floor for the second. As a rule that settles it, without another pass over the data.
-    gap = x[-1] / 2 - x[0] / 2
-    if _in_range([slope, gap * gap, slope * gap * gap]):
-        return
-    x_spread, y_spread = _spread(x), _spread(y)
-    sizes = [len(x) * x_spread * x_spread]
-    if y_spread:
-        sizes += [len(x) * x_spread * y_spread, slope or y_spread / x_spread]
-    if not _in_range(sizes):
-        raise ValueError(_OUT_OF_RANGE)
-
-
-def _in_range(sizes: "Vector") -> bool:
-    return all(_TINY < abs(size) < _INF for size in sizes)
-
-
 def _finite(value: float) -> float:
     if not math.isfinite(value):
-        raise ValueError("a result is too large for a float; rescale the data")
+        raise ValueError(_TOO_LARGE)
     return value
 
 
@@ -996,6 +1063,15 @@ def _times(u: "Iterable[N]", v: "Iterable[N]") -> "list[N]":
     return [ui * vi for ui, vi in zip(u, v)]
 
 
+def _minus(u: "Iterable[N]", v: "Iterable[N]") -> "list[N]":
+    """Return the differences of two vectors' entries."""
+    return [ui - vi for ui, vi in zip(u, v)]
+
+
+def _transposed(rows: "Iterable[list[N]]") -> "list[list[N]]":
+    return list(map(list, zip(*rows)))
+
+
 # ---- What differs between Pythons ----------------------------------------------------
 
 _INF, _NAN = float("inf"), float("nan")
@@ -1016,19 +1092,10 @@ while math.ldexp(1 + _EPSILON, _LOWEST_PLACE - 1) > math.ldexp(1, _LOWEST_PLACE 
 _LOWEST_PLACE -= _DIGITS - 1
 _TINY = math.ldexp(1, _LOWEST_PLACE + 2 * _DIGITS)  # Below this, underflow may cost digits.
 
-_GROUP = 100 if _DIGITS == 53 else 8  # so many floats add up with little loss
-
 # Does / take integers beyond the floats, as on a desktop? Does a float become an integer without
 # picking up digits? With 22-bit floats, some versions of MicroPython fill in two more.
 _CAN_DIVIDE = (1 << 1100) / (1 << 1099) == 2
 _CAN_FLOOR = math.floor(math.ldexp(_WHOLE - 1, 8)) == (2**_DIGITS - 1) << 8
-
-
-def _sum_in_groups(values: "list[N]") -> "N":
-    """Add up small groups first, so that a long sum does not swamp the terms still to come."""
-    while len(values) > _GROUP:
-        values = [sum(values[i : i + _GROUP]) for i in range(0, len(values), _GROUP)]
-    return sum(values)
 
 
 def _bit_length(n: int) -> int:
@@ -1045,10 +1112,12 @@ def _bit_length(n: int) -> int:
     return dropped + length
 
 
-if sum([1.0, _EPSILON / 4, -1.0]) == 0:  # From Python 3.12, sum keeps the small term.
-    _sum = _sum_in_groups
-_dot = getattr(math, "sumprod", _dot)  # the same, quicker and more exact, from Python 3.12
 _bit_length = getattr(int, "bit_length", _bit_length)
+
+# From Python 3.12, sum keeps small terms, and math has a quicker _dot that does so too. Brython
+# has the old sum, and a sumprod that fails on long ints.
+if sum([1.0, _EPSILON / 4, -1.0]):
+    _dot = getattr(math, "sumprod", _dot)
 
 # MicroPython looks for a builtin among the module's own names first, and to find that it is not
 # there can take long. So the builtins that this file calls are made its own names too.
@@ -1538,7 +1607,7 @@ def _longest(rows: "Iterable[Ints]") -> int:
 
 def _solve(sums: _ExactSums, lambda_reg: float, fit_intercept: bool) -> "_SolvedFit":
     """Solve the normal equation of these sums, or say why it has no single solution."""
-    A, b = _normal_equation_of(sums, lambda_reg, fit_intercept)
+    A, b = _normal_equation(sums, lambda_reg, fit_intercept)
     if sums.n == 0:
         raise NotFittedError(_NOT_FITTED)
     if sums.n < len(b) and not lambda_reg:
@@ -1554,7 +1623,7 @@ def _solve(sums: _ExactSums, lambda_reg: float, fit_intercept: bool) -> "_Solved
     return _SolvedFit(sums, lambda_reg, inverse, w)
 
 
-def _normal_equation_of(
+def _normal_equation(
     sums: _ExactSums, lambda_reg: float, fit_intercept: bool
 ) -> "tuple[IntRows, Ints]":
     """Return X'X with n * lambda_reg added to each feature's place on its diagonal, and X'y."""
@@ -1580,7 +1649,8 @@ class _ExactFit(_FloatFit):
         rounded = [_divide(wj, unit) for wj in w]  # the one rounding
         if not self.fit_intercept:
             rounded.insert(0, 0.0)
-        super().__init__(names, rounded[0], rounded[1:], [], rounded[0])  # It needs no means.
+        self.names = names
+        self.intercept, *self.coef = map(_finite, rounded)
 
     def predict(self, table: _Table) -> "Column":
         # X w, from the unrounded w: far from x = 0 the terms are huge and nearly cancel.
@@ -1935,7 +2005,7 @@ def _decimal_digits(column: "Column") -> "tuple[int, int]":
     """Return the most digits of any inexact value, and the finest place: 3 and -2 for 1.25."""
     most, finest = 0, 400
     for value in _inexact_values(column, _DIGITS):
-        text = "%.14e" % abs(value)
+        text = "{:.14e}".format(abs(value))
         fraction, exponent = text.split("e")
         digits = len(fraction.rstrip("0")) - 1 if float(text) == abs(value) else 15  # or more
         most, finest = max(most, digits), min(finest, int(exponent) + 1 - digits)
@@ -2109,7 +2179,7 @@ if TYPE_CHECKING:
     M = TypeVar("M")
 
 
-class Matrix(_Matrix):
+class Matrix(SmallMatrix):
     """A small matrix of ints, floats or Fractions, given as a list of rows.
 
     It has rows, shape, T, m[i], m[i, j], m[:, j], ==, +, -, * with a number, and @.
@@ -2121,13 +2191,12 @@ class Matrix(_Matrix):
     """
 
     def __init__(self, rows: "Any") -> None:
-        columns = _Table(rows, "Matrix", read=_entry).columns
-        self.rows = _Matrix(columns).T.rows
+        self.rows = _transposed(_Table(rows, "Matrix", read=_entry).columns)
 
     @classmethod
     def identity(cls, n: int) -> "Matrix":
         """Return the n by n identity."""
-        return cls(_diagonal([1] * _read_whole("n", n, 1)))
+        return cls(_identity(_read_whole("n", n, 1)))
 
     @property
     def shape(self) -> "tuple[int, int]":
@@ -2149,20 +2218,17 @@ class Matrix(_Matrix):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Matrix) and self.rows == other.rows
 
-    def __repr__(self) -> str:
-        return "Matrix(%r)" % self.rows
-
-    def __add__(self, other: _Matrix) -> "Self":
+    def __add__(self, other: SmallMatrix) -> "Self":
         return _within_floats(super().__add__, self._same_shape(other))
 
     def __sub__(self, other: "Matrix") -> "Self":
         return self + self._same_shape(other) * -1
 
     def __mul__(self, number: "Any") -> "Self":
-        factor = _entry(number)
+        factor = _entry(number)  # Unlike a SmallMatrix's, it may be an int beyond the floats.
         is_number = factor == factor  # NaN alone differs from itself.
         _require(is_number, "a factor", number, "a number (for matrices, use @)")
-        return _within_floats(super().__mul__, factor)
+        return _within_floats(type(self), ([v * factor for v in row] for row in self.rows))
 
     # With anything but a Matrix on the left, + and - only have to say what is wrong.
     __rmul__, __radd__, __rsub__ = __mul__, __add__, __sub__
@@ -2177,17 +2243,25 @@ class Matrix(_Matrix):
         rows = _as_list(other, "the left side")
         return Matrix(rows) @ self if rows and _is_sequence(rows[0]) else (Matrix([rows]) @ self)[0]
 
-    def inverse(self) -> "Matrix":
+    def inverse(self) -> "Self":
         """Return the matrix x with self @ x == identity."""
-        x: Matrix = self.solve(Matrix.identity(len(self.rows)))
-        return x
+        return type(self)(self.solve(Matrix.identity(len(self.rows))))
 
     def solve(self, b: "Any") -> "Any":
         """Return x with self @ x == b: a Matrix for a Matrix, a list for a flat list."""
         height, width = self.shape
         _require(height == width, "the shape", self.shape, "square")
         right, is_flat = self._right_side(b)
-        x = Matrix(_solve_accurately(self.rows, right.rows))
+        kinds = {type(v) for row in self.rows + right.rows for v in row} - {int, bool, float}
+        if kinds:  # With one Fraction all become Fractions, in which Part 1's inverse is exact.
+            Fraction = kinds.pop()
+            A, B = [Matrix([map(Fraction, row) for row in m]) for m in (self, right)]
+            try:
+                x = SmallMatrix.inverse(A) @ B
+            except ValueError:
+                raise SingularMatrixError(_NO_INVERSE)
+        else:
+            x = Matrix(_solve_in_integers(self.rows, right.rows))
         return x.T.rows[0] if is_flat else x
 
     def _same_shape(self, other: "Any") -> "Matrix":
@@ -2202,7 +2276,7 @@ class Matrix(_Matrix):
         return Matrix(rows), not _is_sequence(rows[0])
 
 
-def _entry(value: "Any") -> "Number":
+def _entry(value: "Any") -> float:
     """Like _number, but a Matrix keeps any int or Fraction as it is."""
     is_fraction = hasattr(value, "denominator") and not hasattr(value, "dtype")
     return value if is_fraction or isinstance(value, int) else _number(value)
@@ -2214,25 +2288,6 @@ def _within_floats(operation: "Callable[[Any], M]", operand: object) -> "M":
         return operation(operand)
     except (OverflowError, ValueError):
         raise ValueError("a result is too large for a float; rescale, or use Fractions")
-
-
-def _minus(u: "Iterable[N]", v: "Iterable[N]") -> "list[N]":
-    """Return the differences of two vectors' entries."""
-    return [ui - vi for ui, vi in zip(u, v)]
-
-
-def _solve_accurately(A: "Rows", B: "Rows") -> "Rows":
-    """Return the rows of x with A x = B: exact if there is a Fraction, or else rounded once."""
-    kinds = {type(value) for row in A + B for value in row} - {int, bool, float}
-    if not kinds:
-        return _solve_in_integers(A, B)
-    Fraction = kinds.pop()
-    A = [list(map(Fraction, row)) for row in A]
-    B = [list(map(Fraction, row)) for row in B]
-    try:
-        return _gauss_jordan(A, B)
-    except ZeroDivisionError:
-        raise SingularMatrixError(_NO_INVERSE)
 
 
 _NO_INVERSE = (
@@ -2427,7 +2482,7 @@ class _Valley:
         # With more features than rows, C'C is far larger than C, so it is kept as C' and C.
         has_few_rows = len(C) > table.n
         if has_few_rows:
-            self.matrices = [list(map(list, zip(*C))), C]
+            self.matrices = [_transposed(C), C]
         else:
             products, _ = _products([(x, 1) for x in C], [1] * table.n)
             self.matrices = [_square(products)]
@@ -2602,54 +2657,49 @@ def _check_directions(valley: _Valley, inflation: "Vector") -> None:
 
 
 def _classroom_descent(valley: _Valley, run: _Run, learning_rate: float) -> "tuple[Exact, bool]":
-    """Run Part 1's descent on the features as they are. Return w, and whether it has arrived."""
+    """Run Part 1's descend on the features as they are. Return w, and whether it has arrived."""
     loop = _Classroom(valley)
-    last_loss = _dot(loop.y, loop.y) / len(loop.y)
-    if any(loop.y) and not _in_range([last_loss, _dot(loop.sizes, loop.sizes)]):
-        raise ValueError(_OUT_OF_RANGE)
-    leeway = math.sqrt(_EPSILON) * last_loss  # Rounding alone may raise the loss a little.
-
-    steps = _descend(loop.X, loop.y, learning_rate, loop.penalties)
-    w, _, gradient = next(steps)
+    steps = loop.steps(learning_rate)
+    w, loss = next(steps)
+    leeway = math.sqrt(_EPSILON) * loss  # Rounding alone may raise the loss a little.
     ask_below = 2 * loop.tolerance
     is_still = is_growing = False
-    while True:
-        # A small gradient proves nothing, but a large one saves asking the exact descent.
-        steepness = max([abs(g) / size for g, size in zip(gradient, loop.sizes)])
-        if steepness <= ask_below or is_still:
-            if loop.is_near(w, steepness):
+    for next_w, next_loss in steps:
+        # A step is the gradient times the rate. A small one proves nothing, but a large one saves
+        # asking the exact descent.
+        steepness = loop.steepness(_minus(next_w, w)) / learning_rate
+        if steepness <= ask_below:
+            if loop.is_near(w):
                 return _integers(w), True
             ask_below = steepness / 2
         if is_still or run.is_over() or (is_growing and not run.is_capped):
             break
-
-        last_w = w
-        w, errors, gradient = next(steps)
-        loss = _loss(errors, w, loop.penalties)
-        is_growing = not loss <= last_loss + leeway  # as is NaN
-        if not math.isfinite(loss):
-            break
+        is_still = next_w == w
+        is_growing = next_loss > loss + leeway
+        w, loss = next_w, next_loss
         run.record(loss)
-        is_still = w == last_w
-        last_loss = loss
+    else:  # The loss has left the floats.
+        is_growing = True
     if is_growing:
         raise ConvergenceError("the loss is growing; " + loop.advice())
     return _integers(w), False
 
 
 class _Classroom:
-    """The X, y and penalties that Part 1 needs for this valley, and what to expect of its loop."""
+    """Part 1's descent in this valley, and what to expect of it."""
 
     def __init__(self, valley: _Valley) -> None:
         self.valley = valley
         self.y = list(map(float, valley.y))
-        columns = valley.table.columns
-        self.penalties = [valley.lambda_reg] * len(columns)
+        self.columns = valley.table.columns  # those of X, with any ones
+        self.penalties = [valley.lambda_reg] * len(self.columns)
         if valley.fit_intercept:
-            columns = [[1.0] * len(self.y)] + columns
+            self.columns = [[1.0] * len(self.y)] + self.columns
             self.penalties.insert(0, 0)
-        self.X = _Matrix(columns).T.rows
-        self.sizes = [_rms(x) + math.sqrt(p) or 1 for x, p in zip(columns, self.penalties)]
+        self.sizes = [_rms(x) + math.sqrt(p) or 1 for x, p in zip(self.columns, self.penalties)]
+        squares = 2 * _dot(self.y, self.y), _dot(self.sizes, self.sizes)
+        if any(self.y) and not all(_TINY < square < _INF for square in squares):
+            raise ValueError(_OUT_OF_RANGE)
 
         # A fixed rate stops moving w some way before its last digits, so we ask for two thirds of
         # the digits of y. But slopes show only in how y varies, and of that we need half.
@@ -2657,7 +2707,29 @@ class _Classroom:
         variation = _spread(valley.y) or min(self.y_size, 1)
         self.tolerance = min(_EPSILON ** (2 / 3) * self.y_size, math.sqrt(_EPSILON) * variation)
 
-    def is_near(self, w: "Vector", steepness: float) -> bool:
+    def steps(self, learning_rate: float) -> "Iterator[tuple[Vector, float]]":
+        """Yield w and its loss, at the start and after each step, until they leave the floats."""
+        valley = self.valley
+        columns = valley.table.columns + [self.y]
+        if (
+            not valley.fit_intercept
+        ):  # With its mirror image beside each row, the intercept stays 0.
+            columns = [[sign * value for value in x for sign in (1, -1)] for x in columns]
+        X, y = _transposed(columns[:-1]), columns[-1]
+        try:
+            for fit, loss in descend(X, y, learning_rate, valley.lambda_reg):
+                yield [fit.intercept_] * valley.fit_intercept + fit.coef_, loss
+        except ValueError:
+            return
+
+    def steepness(self, gradient: "Vector") -> float:
+        """Return the largest entry of a gradient, in the units of y."""
+        return max([abs(g) / size for g, size in zip(gradient, self.sizes)])
+
+    def predict(self, w: "Vector") -> "Vector":
+        return [_dot(row, w) for row in zip(*self.columns)]
+
+    def is_near(self, w: "Vector") -> bool:
         """Is w within the tolerance of the lowest point? If there are many, of one beside it."""
         coef = w[1:] if self.valley.fit_intercept else w
         walk = _default_descent(self.valley, coef, _Run())
@@ -2665,7 +2737,9 @@ class _Classroom:
         try:
             _check_directions(self.valley, walk.inflation)
         except SingularMatrixError:  # That point is noise. Any whose gradient is noise is as good.
-            return steepness <= self.tolerance * sixth
+            errors = _minus(self.predict(w), self.y)
+            gradient = [2 * _dot(x, errors) / len(x) for x in self.columns]
+            return self.steepness(gradient) <= self.tolerance * sixth
 
         best, unit = walk.w()
         integers, w_unit = _integers(w)
@@ -2675,14 +2749,15 @@ class _Classroom:
         # In a flat valley wrong coefficients predict well. So each of their effects has to be
         # right too, though to a sixth of the digits fewer.
         effect = max(map(abs, _times(miss, self.sizes)))
-        excess_loss = _loss([_dot(row, miss) for row in self.X], miss, self.penalties)
+        errors = self.predict(miss)
+        excess_loss = _dot(errors, errors) / len(errors) + _dot(self.penalties, _times(miss, miss))
         return excess_loss <= 1 and effect * sixth <= 1
 
     def advice(self) -> str:
         """Name a rate that will arrive, or say that there is none."""
         # A rate is stable below 2 / curvature, and no direction curves more than all the axes of
         # w do together. Half of that rate leaves room to round it.
-        rate = float("%.1g" % (0.5 / _dot(self.sizes, self.sizes)))
+        rate = _rounded(0.5 / _dot(self.sizes, self.sizes), 1)
 
         # Likewise no direction is flatter than all the axes together. The flattest takes
         # flatness / (2 * rate) steps to shrink its error e-fold, and stalls as many roundings away.
@@ -2693,10 +2768,12 @@ class _Classroom:
         lever = _dot(reach, [_divide(abs(m), u) for m, u in zip(valley.means, valley.units)])
         flatness = int(valley.fit_intercept) + lever * lever + _dot(reach, reach)
         patience = min(_MOST_STEPS / _DIGITS, self.tolerance / self.y_size / _EPSILON)
-        if flatness <= 2 * rate * patience:  # which is the most steps that an e-fold may take
-            return "try learning_rate=%g, or None" % rate
+        if (
+            flatness <= 2 * float(rate) * patience
+        ):  # which is the most steps that an e-fold may take
+            return "try learning_rate=%s, or None" % rate
         return (
-            "a rate of %g is stable, but no fixed rate is sure to arrive; standardise X and y, or"
+            "a rate of %s is stable, but no fixed rate is sure to arrive; standardise X and y, or"
             " use learning_rate=None" % rate
         )
 
@@ -2773,23 +2850,20 @@ class _Summary:
         percent = _show(100 * self._level, 100 - 100 * self._level, 5)
         cells = [["", "Estimate", "Std. Error", "t value", "Pr(>|t|)", "", percent + "% interval"]]
         for j, error in enumerate(self.std_errors):
-            row = [self.names[j], _show(self.estimates[j], error, 6), "%.5g" % error]
-            row += ["%.4g" % self.t_values[j], "%.4g" % self.p_values[j]]
+            row = [self.names[j], _show(self.estimates[j], error, 6), _rounded(error, 5)]
+            row += [_rounded(self.t_values[j], 4), _rounded(self.p_values[j], 4)]
             cells.append(row + [_show(end, error, 5) for end in self.conf_int[j]])
 
-        df = self.df_residual
+        df, k = self.df_residual, len(self.estimates) - self._is_centred
+        sigma, f = _rounded(self.residual_std_error, 5), _rounded(self.f_statistic, 5)
+        r_squared, adjusted = [_show(r, 1 - r, 6) for r in (self.r_squared, self.adj_r_squared)]
+        kind = "" if self._is_centred else " (uncentred)"
         lines = _aligned(cells) + [
             "---",
-            "Residual standard error: %.5g on %d degrees of freedom"
-            % (self.residual_std_error, df),
-            "R-squared%s: %s, adjusted: %s"
-            % (
-                "" if self._is_centred else " (uncentred)",
-                _show(self.r_squared, 1 - self.r_squared, 6),
-                _show(self.adj_r_squared, 1 - self.adj_r_squared, 6),
-            ),
-            "F-statistic: %.5g on %d and %d degrees of freedom, p-value: %.4g"
-            % (self.f_statistic, self.n - df - self._is_centred, df, self.f_p_value),
+            "Residual standard error: %s on %d degrees of freedom" % (sigma, df),
+            "R-squared%s: %s, adjusted: %s" % (kind, r_squared, adjusted),
+            "F-statistic: %s on %d and %d degrees of freedom, p-value: %s"
+            % (f, k, df, _rounded(self.f_p_value, 4)),
         ]
         features = self.names[-len(self.vif) :]
         overlapping = [name for name, vif in zip(features, self.vif) if vif > 1e4]
@@ -2820,13 +2894,13 @@ def _makes_ones(fit: _SolvedFit) -> bool:
 def _show(value: float, error: float, decimals: int) -> str:
     """Return the value to so many digits, or to more if it takes more to show its error."""
     if not error > _EPSILON * abs(value):  # It is NaN, or too small to show.
-        return "%.*g" % (_DECIMALS, value)
+        return _rounded(value, _DECIMALS)
     needed = 1  # to reach the error's first digit
     while abs(value) > error:
         needed += 1
         error *= 10
     wanted = min(max(decimals, needed + 2), _DECIMALS)
-    return "%.*g" % (max(wanted, needed), value)
+    return _rounded(value, max(wanted, needed))
 
 
 def _aligned(cells: "list[list[str]]") -> "list[str]":
@@ -3089,7 +3163,7 @@ class _Diagnostics:
             self.studentized_residuals,
             self.cooks_distance,
             self.leave_one_out_errors,
-        ) = _Matrix(list(_influence(scatter, table, y, weights))).T.rows
+        ) = _transposed(_influence(scatter, table, y, weights))
 
         # sum((a weighted residual - the one before)^2) / rss
         weighted = [e * math.sqrt(weight) for e, weight in zip(self.residuals, weights) if weight]
@@ -3110,8 +3184,10 @@ class _Diagnostics:
         columns = self.residuals, self.leverage, self.studentized_residuals, self.cooks_distance
         cells = [["Row", "Residual", "Leverage", "Studentized", "Cook's distance"]]
         for _, row in ranked[:5]:
-            cells.append([str(row)] + ["%.4g" % column[row] for column in columns])
-        return "\n".join(_aligned(cells)) + "\n---\nDurbin-Watson: %.4g" % self.durbin_watson
+            cells.append([str(row)] + [_rounded(column[row], 4) for column in columns])
+        return (
+            "\n".join(_aligned(cells)) + "\n---\nDurbin-Watson: " + _rounded(self.durbin_watson, 4)
+        )
 
 
 def _influence(
@@ -3121,7 +3197,7 @@ def _influence(
     # Leverage and blame can lie very near 1. To tell that from 1 itself they stay in integers,
     # and each column of the inverse is solved for as finely as w was.
     fit, df = scatter.fit, scatter.df
-    solutions = [fit.inverse.solve(column) for column in _diagonal([1] * len(fit.w))]
+    solutions = [fit.inverse.solve(column) for column in _identity(len(fit.w))]
     inverse = [column for column, _ in solutions]
     _, inverse_unit = solutions[0]
 
@@ -3272,7 +3348,7 @@ def _faithful_equation(fit: _FloatFit, table: _Table, y: "Column", x_axis: "_Axi
     # A term that moves y by far less than that is only rounding, and is left out.
     kept = [j for j in range(len(w)) if abs(w[j]) * largest[j] > allowed * _EPSILON**0.25]
     for decimals in range(3, _DECIMALS + 1):  # With fewer than 3, even 250 would be 2.5e+02.
-        errors = [abs(float("%.*g" % (decimals, wj)) - wj) + _EPSILON * abs(wj) for wj in w]
+        errors = [abs(float(_rounded(wj, decimals)) - wj) + _EPSILON * abs(wj) for wj in w]
         if _dot(errors, largest) <= allowed:
             text = _equation([w[j] for j in kept], [labels[j] for j in kept], decimals)
             return text if len(text) <= 78 else ""  # as many letters as fit beside R^2

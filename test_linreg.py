@@ -167,7 +167,7 @@ def doctests_pass(module):
     runner = doctest.DocTestRunner()
     for test in doctest.DocTestFinder().find(module, module=False, globs=vars(module)):
         runner.run(test)
-    return runner.tries > 10 and runner.failures == 0
+    return runner.tries > 7 and runner.failures == 0
 
 
 def exact_solve(A, b):
@@ -214,41 +214,243 @@ def random_rows(rng, n, p):
 # ======================================================================================
 
 
+SMALL = load(PART_1)  # Every test here runs on Part 1 alone.
+FITTERS = {
+    "fit_line": SMALL.fit_line,
+    "fit_normal_equation": SMALL.fit_normal_equation,
+    "descend": lambda X, y: next(SMALL.descend(X, y, 0.01))[0],
+    "score": lambda X, y: SMALL.Fit([1], [0], 0).score(X, y),
+}
+both_formulas = pytest.mark.parametrize("fit", [SMALL.fit_line, SMALL.fit_normal_equation])
+
+
 def test_part_1_is_short_and_runs_alone():
-    assert PART_1.count("\n") <= 250
-    assert doctests_pass(load(PART_1))
+    assert cut_after(1).count("\n") <= 340 and doctests_pass(SMALL)
 
 
-def test_part_1_runs_in_fractions():
-    book = load(PART_1)
+def test_the_small_line_by_hand():
+    fit = SMALL.fit_line(*LINE)  # as in test_line_by_hand
+    assert (fit.intercept_, fit.coef_) == (2.2, [0.6])
+    assert (fit.predict(6), fit.predict([6, 8]), fit.predict([[6]])) == (5.8, [5.8, 7], [5.8])
+    assert fit.score(*LINE) == near(0.6, 1e-15) and fit.predict([]) == []
+    assert estimates(SMALL.fit_line(range(1, 6), tuple(LINE[1]))) == [2.2, 0.6]
+
+
+def test_the_small_normal_equation_by_hand():
+    fit = SMALL.fit_normal_equation(*PLANE)
+    assert estimates(fit) + fit.predict([[10, 11]]) == near([3, 1, 2, 35])
+    assert estimates(SMALL.fit_normal_equation(*LINE, 2)) == near(
+        [3.1, 0.3], 1e-15
+    )  # 6 / (10 + 10)
+    penalised = SMALL.fit_normal_equation(*WIDE, lambda_reg=1 / 3)
+    assert estimates(penalised) == near([v / 299 for v in (2570, 144, 59, -209, 65)])
+    assert estimates(SMALL.fit_normal_equation([0.1] * 3, [1, 2, 6], 1)) == [3, 0]
+
+
+def test_part_1_is_exact_in_fractions():
     x, y = [[Fraction(v) for v in values] for values in LINE]
-    assert book._line(x, y) == (Fraction(11, 5), Fraction(3, 5), (3, 4))
-    X = book._Matrix([[Fraction(1), v] for v in x])
-    assert book._normal_equation(X.T @ X, X.T @ y, 5, [0, 2]) == [Fraction("3.1"), Fraction("0.3")]
-    steps = book._descend(X.rows, y, Fraction("0.01"), [0, 0])
-    _, (w, errors, _), (next_w, _, _) = next(steps), next(steps), next(steps)
-    assert next_w == [Fraction("0.14256"), Fraction("0.46512")]
-    assert book._loss(errors, w, [0, 0]) == Fraction("52.45088") / 5
+    line = SMALL.fit_line(x, y)
+    assert estimates(line) == [Fraction(11, 5), Fraction(3, 5)]
+    assert (line.predict(Fraction(1, 3)), line.score(x, y)) == (Fraction(12, 5), Fraction(3, 5))
+    assert estimates(SMALL.fit_normal_equation(x, y, 2)) == [Fraction("3.1"), Fraction("0.3")]
+    X = [[v, v + Fraction(v * v, 10**40)] for v in x]  # Floats would be refused.
+    assert estimates(SMALL.fit_normal_equation(X, y)) == exact_fit(X, y)
 
 
-def test_gauss_jordan_pivots_on_the_largest_entry():
-    # Both unknowns are within 1e-20 of 1. With 1e-20 as the pivot, floats make the first 0.
-    assert linreg._gauss_jordan([[1e-20, 1], [1, 1]], [[1], [2]]) == [[1], [1]]
+@pytest.mark.parametrize("lambda_reg, slope", [(0, "0.46512"), (2, "0.45456")])
+def test_descend_by_hand(lambda_reg, slope):
+    # As in test_two_steps_of_descent_by_hand. The penalty adds 2 * 2 * 0.264 to the last gradient.
+    steps = SMALL.descend(*LINE, Fraction("0.01"), lambda_reg)
+    (start, start_loss), (first, loss), (second, _) = next(steps), next(steps), next(steps)
+    assert (estimates(start), start_loss) == ([0, 0], Fraction(86, 5))
+    assert estimates(first) == [Fraction("0.08"), Fraction("0.264")]
+    assert loss == Fraction("52.45088") / 5 + lambda_reg * Fraction("0.264") ** 2
+    assert estimates(second) == [Fraction("0.14256"), Fraction(slope)]
+
+
+def test_a_fit_is_restored_from_a_few_numbers():
+    fit = SMALL.fit_line([1765 * 10**15 + t for t in (0, 1, 3)], [1, 3, 7])
+    twin = SMALL.Fit(*json.loads(json.dumps([fit.coef_, fit.point, fit.height])))
+    assert twin.predict(1765 * 10**15 + 10) == fit.predict(1765 * 10**15 + 10) == near(21, 1e-15)
+
+
+def test_the_small_score_of_a_constant_y():
+    fit = SMALL.fit_line([1, 2, 4], [0.1] * 3)
+    assert estimates(fit) == [0.1, 0]
+    assert (fit.score([1, 2, 4], [0.1] * 3), fit.score([1, 2, 4], [0.2] * 3)) == (1, 0)
+
+
+def hard_for_floats(rng):
+    """Return timestamps, mixed scales and nearly dependent columns, in any mix."""
+    p = rng.randint(1, 4)
+    X, y = random_rows(rng, rng.randint(p + 1, 20), p)
+    if p > 1 and rng.random() < 0.5:
+        gap = 10 ** rng.uniform(-7, 0)
+        X = [row[:-1] + [sum(row[:-1]) + gap * row[-1]] for row in X]
+    offsets = [rng.choice([0, 0, 10 ** rng.uniform(0, 15)]) for _ in range(p)]
+    scales = [10.0 ** rng.choice([0, rng.randint(-20, 20), rng.randint(-170, 170)]) for _ in X[0]]
+    X = [[(v + offset) * s for v, offset, s in zip(row, offsets, scales)] for row in X]
+    if rng.random() < 0.2:
+        X = [[1765 * 10**15 + rng.randint(0, 999)] + row[1:] for row in X]
+    offset = rng.choice([0, 1e9])
+    return X, [v + offset for v in y]
+
+
+def test_part_1_is_right_or_says_why_not():
+    causes = []
+    for seed in range(600):
+        X, y = hard_for_floats(random.Random(seed))
+        lambda_reg = [0, 0, 1e-6][seed % 3]
+        try:
+            if len(X[0]) == 1 and not lambda_reg:
+                fit = SMALL.fit_line([v for (v,) in X], y)
+            else:
+                fit = SMALL.fit_normal_equation(X, y, lambda_reg)
+        except ValueError as error:
+            causes += re.match(
+                r".*(depend|last digits|squares).*LinearRegression", str(error)
+            ).groups()
+            continue
+        coef = exact_fit(X, y, lambda_reg=lambda_reg)[1:]
+        spans = [Fraction(max(x)) - Fraction(min(x)) for x in zip(*X)]
+        largest = max(abs(c) * span for c, span in zip(coef, spans))
+        for found, c, span in zip(fit.coef_, coef, spans):
+            assert abs(Fraction(found) - c) * span <= largest / 10**7, seed
+    assert len(set(causes)) == 3 and len(causes) < 250
+
+
+@pytest.mark.parametrize("gap, is_solved", [(4e-4, True), (1e-4, False)])
+def test_part_1_gives_up_at_half_the_digits(gap, is_solved):
+    # Rounding grows 4 / gap^2 times: 2.5e7, then 4e8. Half of a float's digits are 9.5e7.
+    X = [[a, a + b * gap] for a in (-1, 1) for b in (-1, 1)]
+    if is_solved:
+        assert SMALL.fit_normal_equation(X, [a for a, _ in X]).coef_[0] == near(1, 1e-7)
+    else:
+        with pytest.raises(ValueError, match="depend on each other, or nearly.*LinearRegression"):
+            SMALL.fit_normal_equation(X, [a for a, _ in X])
+
+
+@both_formulas
+def test_part_1_refuses_an_x_that_is_lost_in_its_last_digits(fit):
+    for x in [7] * 3, [0.1] * 3, [0.3, 0.1 + 0.2, 0.3], [1, 1, 1 + 400 * 2**-52]:
+        with pytest.raises(ValueError, match="constant.*last digits.*LinearRegression"):
+            fit(x, [1, 2, 4])
+    x = [1.0] * 99 + [1 - 1200 * 2**-53]  # It is the range that counts, whichever way it lies.
+    assert fit(x, [0] * 99 + [1200]).coef_ == near([-(2**53)])
+
+
+@both_formulas
+@pytest.mark.parametrize(
+    "x_scale, y_scale", [(1e-153, 1), (1e153, 1), (1e-100, 1e-300), (1, 1e200)]
+)
+def test_part_1_refuses_squares_beyond_the_floats(fit, x_scale, y_scale):
+    with pytest.raises(ValueError, match="squares of . ?.*LinearRegression"):
+        fit([v * x_scale for v in LINE[0]], [v * y_scale for v in LINE[1]])
+
+
+def test_columns_of_very_different_sizes_do_not_mislead_the_pivot():
+    # D'D is about [[4, 4e8], [4e8, 4e40]]. The largest entry of its first column is a bad pivot.
+    X = [[a, (b + a * 1e-12) * 1e20] for a in (-1, 1) for b in (-1, 1)]
+    y = [1, 2, 4, 8]
+    assert estimates(SMALL.fit_normal_equation(X, y)) == near(list(map(float, exact_fit(X, y))))
+
+
+@pytest.mark.parametrize("name", FITTERS)
+@pytest.mark.parametrize(
+    "X, y, message",
+    [
+        ([1, 2, 3], [1, 2], "length.* must be 3.*not 2"),
+        ([], [], "empty"),
+        ([1, math.nan, 3], [1, 2, 3], "entry 1 of [xX] must be a finite.*not nan"),
+        ([1, 2, 3], [1, 2, math.inf], "entry 2 of y.*not inf"),
+        ([1, None, 3], [1, 2, 3], "entry 1.*not None"),
+        (["1", "2"], [1, 2], "entry 0.*not '1'"),
+        ([1, 2], [1, 2j], "entry 1 of y"),
+        ([1, 10**400], [1, 2], "entry 1"),
+        ("12", [1, 2], "must be a list, not.*str"),
+        ([1, 2], {1, 2}, "y must be a list"),
+        (iter([1, 2]), [1, 2], "must be a list"),
+        ([[1], [2, 3]], [1, 2], "length of row 1 must be 1, not 2|entry 0 of x"),
+    ],
+)
+def test_part_1_refuses_bad_input(name, X, y, message):
+    with pytest.raises(ValueError, match=message):
+        FITTERS[name](X, y)
 
 
 @pytest.mark.parametrize(
-    "model, functions",
+    "action, message",
     [
-        (SimpleLinearRegression(), ["_line"]),
-        (LinearRegressionGD(0.01, 5), ["_descend", "_loss", "_gradient"]),
+        (lambda lr: lr.fit_normal_equation([[1, 2, 3], [4, 6, 5]], [1, 2, 3]), r"zip\(\*X\)"),
+        (lambda lr: lr.fit_normal_equation([[1, 2], 3], [1, 2]), "row 1 must be a list"),
+        (lambda lr: lr.fit_normal_equation(*WIDE), "too few rows"),
+        (lambda lr: lr.fit_normal_equation(*ONE_HOT), "depend on each other"),
+        (lambda lr: lr.fit_normal_equation(*LINE, -1), "lambda_reg must be 0 or more"),
+        (lambda lr: lr.fit_normal_equation(*LINE, None), "lambda_reg"),
+        (lambda lr: next(lr.descend(*LINE, 0)), "learning_rate must be above 0"),
+        (lambda lr: next(lr.descend(*LINE, "0.1")), "learning_rate"),
+        (lambda lr: list(lr.descend(*LINE, 0.1)), "too large for a float; lower learning_rate"),
+        (lambda lr: list(lr.descend(*LINE, 1e308)), "too large for a float; lower learning_rate"),
+        (lambda lr: lr.fit_line(*LINE).predict([[1, 2]]), "a row's length must be 1, not 2"),
+        (lambda lr: lr.fit_line(*LINE).predict(None), "must be a list"),
+        (lambda lr: lr.fit_line(*LINE).predict(math.nan), "finite|list"),
+        (lambda lr: lr.fit_line([0, 1], [0, 10]).predict(1e308), "predictions.*not inf"),
+        (lambda lr: lr.fit_line(*LINE).score([1], [2]), "2 or more"),
+        (lambda lr: lr.Fit([None], [0], 0), "entry 0 of coef"),
+        (lambda lr: lr.Fit([1, 2], [0], 0), "length of point"),
+        (lambda lr: lr.Fit([1], [0], "2"), "height"),
+        (lambda lr: lr.Fit([1e200], [1e200], 0), "the intercept"),
+        (lambda lr: lr.SmallMatrix([]), "empty"),
+        (lambda lr: lr.SmallMatrix([[1, 2], [3]]), "length of row 1"),
+        (lambda lr: lr.SmallMatrix([[1, 2]]) + lr.SmallMatrix([[1]]), r"must be \(1, 2\)"),
+        (lambda lr: lr.SmallMatrix([[1, 2]]) + 1, "must be a matrix"),
+        (lambda lr: lr.SmallMatrix([[1]]) * lr.SmallMatrix([[1]]), "use @"),
+        (lambda lr: lr.SmallMatrix([[1, 2]]) @ [1], "must be 2, not 1"),
+        (lambda lr: lr.SmallMatrix([[1, 2]]) @ lr.SmallMatrix([[1, 2]]), "height must be 2"),
+        (lambda lr: lr.SmallMatrix([[1, 2]]).inverse(), "square"),
+        (lambda lr: lr.SmallMatrix([[1, 2], [2, 4]]).inverse(), "depend"),
+        (lambda lr: lr.SmallMatrix([[1e-320]]).inverse(), "LinearRegression|finite"),
     ],
 )
-def test_each_model_runs_part_1(model, functions):
-    for name in functions:
-        assert getattr(linreg, name).__code__.co_firstlineno < PART_1.count("\n")
-        with mock.patch.object(linreg, name, side_effect=InterruptedError):
-            with pytest.raises(InterruptedError):
-                model.fit(*LINE)
+def test_other_refusals_of_part_1(action, message):
+    with pytest.raises(ValueError, match=message):
+        action(SMALL)
+
+
+def test_a_small_matrix():
+    a, b = SMALL.SmallMatrix([[1, 2], [3, 4]]), SMALL.SmallMatrix([(0, 1), (5, 2)])
+    assert [m.rows for m in (a + b, a * 2, a @ b, a.T)] == [
+        [[1, 3], [8, 6]],
+        [[2, 4], [6, 8]],
+        [[10, 5], [20, 11]],
+        [[1, 3], [2, 4]],
+    ]
+    assert (b * Fraction(1)).inverse().rows == [[Fraction(-2, 5), Fraction(1, 5)], [1, 0]]
+    # Both unknowns are within 1e-20 of 1. With 1e-20 as the pivot, floats make the first 0.
+    assert SMALL.SmallMatrix([[1e-20, 1], [1, 1]]).inverse() @ [1, 2] == [1, 1]
+
+
+@pytest.mark.parametrize("lambda_reg", [0, Fraction(1, 4)])
+def test_the_exact_models_run_the_formulas_of_part_1(lambda_reg):
+    X, y = random_rows(random.Random(0), 9, 3)
+    exactly = [list(map(Fraction, row)) for row in X], list(map(Fraction, y))
+    expected = [float(v) for v in estimates(SMALL.fit_normal_equation(*exactly, lambda_reg))]
+    for Model in LinearRegression, LinearRegressionGD:
+        assert estimates(Model(lambda_reg=lambda_reg).fit(X, y)) == expected
+
+
+@pytest.mark.parametrize(
+    "owner, name, action",
+    [
+        (linreg, "fit_line", lambda: SimpleLinearRegression().fit(*LINE)),
+        (linreg, "descend", lambda: LinearRegressionGD(0.01, 5).fit(*LINE)),
+        (linreg.SmallMatrix, "inverse", lambda: Matrix([[Fraction(2)]]).inverse()),
+    ],
+)
+def test_the_later_parts_run_part_1(owner, name, action):
+    with mock.patch.object(owner, name, side_effect=InterruptedError):
+        with pytest.raises(InterruptedError):
+            action()
 
 
 # ======================================================================================
@@ -429,6 +631,15 @@ def test_metrics_beyond_the_reach_of_floats():
 def test_a_metric_beyond_the_floats_is_refused(metric, y, predicted):
     with pytest.raises(ValueError, match="too large for a float"):
         metric(y, predicted)
+
+
+def test_a_number_is_read_alike_wherever_it_stands():
+    big = 2**60 + 1
+    assert mean_absolute_error([0.5, Fraction(big)], [0.5, big]) == 0
+    assert mean_absolute_error([Fraction(big), 0.5], [big, 0.5]) == 0
+    assert mean_absolute_error([1, 0.5], [True, Fraction(1, 2)]) == 0
+    with pytest.raises(ValueError, match="row 0"):
+        mean_absolute_error([10**400, -(10**400)], [0, 0])
 
 
 def test_weighted_metrics_by_hand():
@@ -3163,18 +3374,20 @@ def test_the_noisy_line_from_split_to_plot():
 # ======================================================================================
 
 PARTS = re.split(r"(?m)^(?=# =+\n# Part \d\. .*\n# =+$)", SOURCE)  # PARTS[0] is the head.
-every_cut = pytest.mark.parametrize("last", range(10))
+every_cut = pytest.mark.parametrize("last", range(1, 10))
 
 
 def cut_after(last):
     return "".join(PARTS[: last + 1])
 
 
+FOR_MYPY = ast.Name("TYPE_CHECKING", ast.Load())
+
+
 def test_the_file_is_ascii_and_imports_only_math():
     tree = ast.parse(SOURCE.encode().decode("ascii"))
-    for_mypy = next(node for node in tree.body if isinstance(node, ast.If))
-    assert for_mypy.test.id == "TYPE_CHECKING" and linreg.TYPE_CHECKING is False
-    tree.body.remove(for_mypy)
+    assert linreg.TYPE_CHECKING is False
+    tree.body = [n for n in tree.body if ast.dump(getattr(n, "test", n)) != ast.dump(FOR_MYPY)]
     imports = [node for node in ast.walk(tree) if isinstance(node, (ast.Import, ast.ImportFrom))]
     assert [ast.get_source_segment(SOURCE, node) for node in imports] == ["import math"]
 
@@ -3250,7 +3463,7 @@ def check_the_cut(lr, last):
         return lr.LinearRegression.from_dict(model.to_dict())
 
     uses = [  # Each should give 0.6.
-        lambda: lr._line(x, y)[1],
+        lambda: lr.fit_line(x, y).coef_[0],
         lambda: lr.SimpleLinearRegression().fit(x, y).score(x, y),
         lambda: streamed().coef_[0],
         lambda: lr.Matrix([[4, 7], [2, 6]]).inverse()[0, 0],
@@ -3272,7 +3485,7 @@ def check_the_cut(lr, last):
 def test_the_file_can_be_cut_at_any_banner(last):
     lr = load(cut_after(last))
     assert set(lr.__all__) == {name for name in defined_in(cut_after(last)) if name[0] != "_"}
-    assert last == 0 or doctests_pass(lr)
+    assert doctests_pass(lr)
     check_the_cut(lr, last)
 
 
@@ -3348,6 +3561,7 @@ def check_every_feature(lr, tolerance, many=4000):
     )
     close(model.predict_interval([6])[0], [1.675078, 9.924922], 5e-5)
     assert "0.28284" in str(summary)
+    assert "y = 1e-09 + 2e+25 x" in repr(lr.LinearRegression().fit([0, 1], [1e-9, 2e25]))
     assert "nan" in str(lr.LinearRegression().fit([410, 3650], [0, 50]).summary())
     close([lr._tail(1.74, 1, 10**7), lr._tail(3, 10, 5)], [0.08185905, 0.01280118], 5e-5)
 
@@ -3458,6 +3672,7 @@ RUNTIMES = {  # the name of each command, and how close its floats should come
     "python-newest": 1e-12,
     "pypy": 1e-12,
     "pyodide": 1e-12,
+    "brython": 1e-12,
     "micropython": 1e-12,
     "micropython-f32": 2e-6,
     "micropython-f30": 8e-6,
@@ -3474,15 +3689,61 @@ def run_in(name, folder, function, *arguments, source=SOURCE):
     if not command.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{command} is missing")
     (folder / "linreg.py").write_text(source)
-    (folder / "main.py").write_text(
-        f"import json, linreg\nfrom linreg import *\n{inspect.getsource(function)}\n"
-        f"arguments = json.loads({json.dumps(arguments)!r})\n"
-        f"print(json.dumps({function.__name__}(linreg, *arguments)))\n"
-    )
+    program = f"import linreg\nfrom linreg import *\n{inspect.getsource(function)}\n"
+    program += f"result = {function.__name__}(linreg, *{arguments!r})\n"
+    program += "if result:\n    import json\nprint(json.dumps(result) if result else 'null')\n"
+    (folder / "main.py").write_text(program)  # Skulpt has no json.
     heap = ["-X", "heapsize=3M"] if name.startswith("micropython") else []
     done = subprocess.run([command, *heap, "main.py"], cwd=folder, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
     return json.loads(done.stdout)
+
+
+def check_the_small_library(lr, tolerance):
+    def close(found, expected):
+        assert len(found) == len(expected)
+        for a, b in zip(found, expected):
+            assert abs(a - b) <= tolerance * abs(b), (found, expected)
+
+    x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+    volts = [3, 3.5, 4.25, 4.5, 5, 5.75]
+    for method in lr.fit_line, lr.fit_normal_equation:
+        fit = method(x, y)
+        close([fit.intercept_, fit.predict(6), fit.score(x, y)] + fit.coef_, [2.2, 5.8, 0.6, 0.6])
+        assert "coef_ = [0." in repr(fit)
+        for start in 820000001, 1765 * 10**15 + 1, -(10**12):
+            fit = method([start + t for t in range(0, 30, 5)], volts)
+            close(fit.coef_ + [fit.predict(start + 30)], [37 / 350, 371 / 60])
+    many = range(1000)
+    close(lr.fit_line([v / 8 for v in many], [2 + 5 * v for v in many]).coef_, [40])
+    close(lr.fit_normal_equation([[0, 0], [2, 0], [0, 2], [2, 3]], [3, 5, 7, 11]).coef_, [1, 2])
+    steps = lr.descend(x, y, 0.01)
+    fit, _ = [next(steps) for _ in range(3)][-1]
+    close([fit.intercept_] + fit.coef_, [0.14256, 0.46512])
+    m = lr.SmallMatrix([[4, 7], [2, 6]])
+    close(((m + m * 2).inverse() @ m.T).rows[0], [-2.5 / 3, -1])
+
+    for words, action in [
+        ("not None", lambda: lr.fit_line([1, None], [1, 2])),
+        ("not '2'", lambda: lr.fit_line([1, 2], [1, "2"])),
+        ("not nan", lambda: lr.fit_line([1, float("nan")], [1, 2])),
+        ("length", lambda: lr.fit_normal_equation([[1], [2, 3]], [1, 2])),
+        ("constant", lambda: lr.fit_line([0.1] * 5, y)),
+        ("depend", lambda: lr.fit_normal_equation([[v / 7, v / 7 + 273.15] for v in x], y)),
+        ("learning_rate", lambda: [loss for _, loss in lr.descend(x, y, 1)]),
+    ]:
+        try:
+            action()
+        except ValueError as error:
+            assert words in str(error), error
+        else:
+            raise AssertionError("not refused: " + words)
+
+
+@pytest.mark.parametrize("name", [*RUNTIMES, "skulpt"])
+def test_the_small_library_runs_in(name, tmp_path):
+    tolerance = RUNTIMES.get(name, 1e-12)
+    assert run_in(name, tmp_path, check_the_small_library, tolerance, source=cut_after(1)) is None
 
 
 @pytest.mark.parametrize("name", RUNTIMES)
