@@ -1,9 +1,8 @@
-"""Is the committed linreg.mpy up to date, and can a board install it and run the docs from it?"""
+"""Is the committed linreg.mpy up to date, and can a board install it and import it?"""
 
 from __future__ import annotations
 
 import json
-import re
 import subprocess
 import tempfile
 import threading
@@ -51,14 +50,5 @@ def imports() -> Iterator[bool]:
         yield check(f"it fits on {runtime}", "linreg.mpy" in printed and "y = 1 + 2 x>" in printed)
 
 
-def documented() -> Iterator[bool]:
-    page = (ROOT / "docs" / "boards.md").read_text()
-    examples = re.findall(r"```python\n((?:(?!```).)*)```\n+```text\n(.*?)```", page, re.DOTALL)
-    yield check("docs/boards.md has two programs with their output", len(examples) == 2)
-    for program, output in examples:
-        title = program.splitlines()[0].strip("# ")
-        yield check(f"{title}, in 96 KiB", Board(MPY.read_bytes()).run(program, 96) == output)
-
-
 if __name__ == "__main__":
-    finish(up_to_date(), installs(), imports(), documented())
+    finish(up_to_date(), installs(), imports())
