@@ -3,8 +3,7 @@
 Part 1 is a complete small library, and the place to learn the subject. If it is all you need,
 delete the rest, from the banner of Part 2 on.
 
-    fit = fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
-    fit.predict(6)  # 5.8, from intercept_ = 2.2 and coef_ = [0.6]
+    fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).predict(6)  # 5.8, on the line y = 2.2 + 0.6 x
 """
 
 # The rest has the same formulas without their rounding errors, and more. Each part uses only
@@ -28,7 +27,6 @@ if TYPE_CHECKING:  # Skip this, and the quoted hints after : and ->. They are fo
     from typing_extensions import Self  # noqa: UP035
 
     Data = Sequence[Any]  # a list of numbers (ints, floats or Fractions), or of rows of them
-    Vector = list[float]
     N = TypeVar("N", int, float)  # Given only ints, a function with this hint returns ints.
 
 # ======================================================================================
@@ -45,8 +43,8 @@ if TYPE_CHECKING:  # Skip this, and the quoted hints after : and ->. They are fo
 # Squaring keeps the misses from cancelling. The last term, the L2 or ridge penalty, steadies a
 # fit to few or similar observations by holding the coefficients down. Take it as 0 at first.
 #
-# In floats a fit keeps about half their digits or more, or a ValueError says why it cannot. In
-# Fractions it is exact. docs/maths.md works the examples by hand.
+# In floats a fit keeps about half their digits or more, or a ValueError says why it cannot. All in
+# Fractions, it is exact. docs/maths.md works it all by hand. The helpers can wait until later.
 
 
 def fit_line(x: "Data", y: "Data") -> "Fit":
@@ -55,16 +53,19 @@ def fit_line(x: "Data", y: "Data") -> "Fit":
     >>> fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])  # The two sums are 6 and 10.
     <Fit: intercept_ = 2.2, coef_ = [0.6]>
     """
-    # Let dx and dy be each point's distances from the means. The loss is least when
-    #
-    #     slope = sum(dx * dy) / sum(dx * dx)
-    #     intercept = mean(y) - slope * mean(x)      so the line goes through the means
     _check_numbers(x, "x")
     _check_numbers(y, "y", length=len(x))
-    mean_x, dx = _centre(x, "x", must_vary=True)
-    mean_y, dy = _centre(y, "y")
+    _check_ranges([x], y, must_vary=True)
+
+    # Let dx and dy be each point's distances from the means. The loss's derivatives are 0 when
+    #
+    #     slope = sum(dx * dy) / sum(dx * dx)
+    #     intercept = mean(y) - slope * mean(x)
+    mean_x, dx = _mean_and_distances(x)
+    mean_y, dy = _mean_and_distances(y)
     slope = _dot(dx, dy) / _dot(dx, dx)
-    return _fit_through([mean_x], mean_y, [slope])
+    intercept = mean_y - slope * mean_x
+    return Fit(intercept, [slope], point=[x[0]], height=mean_y + slope * dx[0])
 
 
 def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
@@ -73,25 +74,27 @@ def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
     >>> fit_normal_equation([[0, 0], [2, 0], [0, 2], [2, 2]], [3, 5, 7, 9])
     <Fit: intercept_ = 3.0, coef_ = [1.0, 2.0]>
     """
-    # This fit goes through the means too. So let the matrix D be X less each column's mean. Then
-    # prediction - y = D coef - dy, and the loss is least where its derivatives are all 0:
+    columns = _checked_columns(X, y, lambda_reg)
+    _check_ranges(columns, y, must_vary=lambda_reg == 0)
+
+    # At the best intercept the errors average 0, so this fit too goes through the means. Let the
+    # matrix D have each feature's dx as a column. Then the errors are D coef - dy, and the loss's
+    # derivatives are (2 / n) D'(D coef - dy) + 2 lambda_reg coef. They are all 0 when
     #
-    #     (2 / n) D'(D coef - dy) + 2 lambda_reg coef = 0      D' is the transpose of D
-    #     (D'D + n lambda_reg I) coef = D'dy                   I is the identity matrix
+    #     (D'D + n lambda_reg I) coef = D'dy         D' is the transpose, and I the identity
     #
-    # That is the normal equation. With one feature and no penalty, it gives the slope above.
-    columns = _read(X, y, lambda_reg)
-    centred = [_centre(xj, f"x{j}", must_vary=lambda_reg == 0) for j, xj in enumerate(columns)]
-    mean_y, dy = _centre(y, "y")
-    D = SmallMatrix([dx for _, dx in centred]).T
+    # Many books write X'X w = X'y, with a column of 1s in X for the intercept. It is the same fit.
+    means, distances = zip(*[_mean_and_distances(xj) for xj in columns])
+    mean_y, dy = _mean_and_distances(y)
+    D = SmallMatrix(distances).T
     penalty = SmallMatrix(_identity(len(columns))) * (len(y) * lambda_reg)
     coef = (D.T @ D + penalty).inverse() @ (D.T @ dy)
-    return _fit_through([mean for mean, _ in centred], mean_y, coef)
+    intercept = mean_y - _dot(coef, means)
+    first_row = [xj[0] for xj in columns]
+    return Fit(intercept, coef, point=first_row, height=mean_y + _dot(coef, D.rows[0]))
 
 
-def descend(
-    X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0
-) -> "Iterator[tuple[Fit, float]]":
+def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -> "Iterator[Any]":
     """Walk downhill. Yield (fit, loss) at the start and after each step, until you stop asking.
 
     >>> steps = descend([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], learning_rate=0.01)
@@ -100,43 +103,43 @@ def descend(
     >>> next(steps)[0]  # Some thousands of steps later, it is near 2.2 and 0.6.
     <Fit: intercept_ = 0.08, coef_ = [0.264]>
     """
-    # The gradient says how fast the loss rises with each unknown. Its 2 comes from the squares:
-    #
-    #     for the intercept:   2 * mean(errors)                   errors = prediction - y
-    #     for coef[j]:         2 * mean(xj * errors) + 2 * lambda_reg * coef[j]
-    #
-    # It points uphill, so we step against it. The rate sets how far; too large a rate overshoots.
-    columns, n = _read(X, y, lambda_reg), len(y)
+    columns = _checked_columns(X, y, lambda_reg)
     is_valid = _are_finite([learning_rate]) and learning_rate > 0
     _require(is_valid, "learning_rate", learning_rate, "above 0")
-    zero = 0 / learning_rate  # 0.0, or a Fraction if the rate is one
-    intercept, coef = zero, [zero] * len(columns)
+
+    n, rows = len(y), list(zip(*columns))
+    intercept, coef = 0 * learning_rate, [0 * learning_rate] * len(columns)  # Start from zeros.
     while True:
-        errors = [intercept + _dot(coef, row) - yi for row, yi in zip(zip(*columns), y)]
+        errors = [intercept + _dot(coef, row) - yi for row, yi in zip(rows, y)]
         loss = _dot(errors, errors) / n + lambda_reg * _dot(coef, coef)
         if not _are_finite([loss]):
             raise ValueError("the loss is too large for a float; lower learning_rate" + _OR_EXACT)
-        yield Fit(coef, point=[0] * len(coef), height=intercept), loss
+        yield Fit(intercept, coef), loss
 
-        intercept -= learning_rate * (2 * _sum(errors) / n)
+        # The gradient is how fast the loss rises with each unknown; its 2 comes from the squares.
+        # It points uphill, so step against it. The rate sets how far, and if too large overshoots.
+        gradient = 2 * _sum(errors) / n
+        intercept -= learning_rate * gradient
         for j, xj in enumerate(columns):
-            coef[j] -= learning_rate * (2 * _dot(xj, errors) / n + 2 * lambda_reg * coef[j])
+            gradient = 2 * _dot(xj, errors) / n + 2 * lambda_reg * coef[j]
+            coef[j] -= learning_rate * gradient
 
 
 class Fit:
-    """The fit that has the coefficients `coef`, and predicts `height` for the features `point`.
+    """An `intercept_` and a list `coef_`. If given, `height` is the prediction for the row `point`.
 
-    >>> Fit([0.6], point=[3], height=4).predict([6, 8])
-    [5.8, 7.0]
+    >>> Fit(2.2, [0.6]).predict([6, 7])
+    [5.8, 6.4]
     """
 
-    def __init__(self, coef: "Data", point: "Data", height: float) -> None:
+    def __init__(self, intercept: float, coef: "Data", point: "Any" = None, height: "Any" = None):
         _check_numbers(coef, "coef")
+        if point is None:
+            point, height = [0] * len(coef), intercept
         _check_numbers(point, "point", length=len(coef))
-        _require(_are_finite([height]), "height", height, _A_NUMBER)
-        self.coef_, self.point, self.height = list(coef), list(point), height
-        self.intercept_ = height - _dot(coef, point)
-        _require(_are_finite([self.intercept_]), "the intercept", self.intercept_, _A_NUMBER)
+        _check_numbers([intercept, height], "(intercept, height)")
+        self.intercept_, self.coef_ = intercept, list(coef)
+        self.point, self.height = list(point), height
 
     def predict(self, X: "Any") -> "Any":
         """Return a list with a prediction for each row of X, or one number for one number."""
@@ -147,7 +150,8 @@ class Fit:
         columns = _columns(X)
         _require(len(columns) == len(self.coef_), "a row's length", len(columns), len(self.coef_))
 
-        # Start from the point. From the intercept, timestamps would give huge terms that cancel.
+        # prediction = height + sum(coef * (row - point)). On paper the intercept would do as well.
+        # But for large x, such as timestamps, it and coef * x are huge, and nearly cancel.
         predictions = [self.height] * len(X)
         for c, start, xj in zip(self.coef_, self.point, columns):
             predictions = [p + c * (value - start) for p, value in zip(predictions, xj)]
@@ -156,10 +160,10 @@ class Fit:
 
     def score(self, X: "Data", y: "Data") -> "Any":
         """Return R^2: 1 for perfect predictions, and 0 for those as good as the mean of y."""
-        _read(X, y)
+        _check_ranges(_checked_columns(X, y), y, must_vary=False)
         _require(len(y) > 1, "the number of rows", len(y), "2 or more")
         errors = [p - yi for p, yi in zip(self.predict(X), y)]
-        _, dy = _centre(y, "y")
+        _, dy = _mean_and_distances(y)
         if not any(dy):  # y is constant.
             return 0.0 if any(errors) else 1.0
         return 1 - _dot(errors, errors) / _dot(dy, dy)
@@ -221,11 +225,12 @@ class SmallMatrix:
         rows = [left + right for left, right in zip(A, _identity(n))]
         to_do = list(range(n))
         while to_do:
-            # The pivot is the largest entry left, as a small one would magnify rounding errors.
-            size, row, k = max([(abs(rows[i][j]), i, j) for i in to_do for j in to_do])
+            # The pivot is the largest entry in the rows and columns still to do. A small one would
+            # magnify rounding errors. It is in row `best` and column k, which we now clear.
+            size, best, k = max([(abs(rows[i][j]), i, j) for i in to_do for j in to_do])
             if size == 0:
-                raise ValueError(_SINGULAR + _OR_EXACT)
-            rows[k], rows[row] = rows[row], rows[k]  # That puts it on the diagonal.
+                raise ValueError(_SINGULAR)
+            rows[k], rows[best] = rows[best], rows[k]  # That puts the pivot on the diagonal.
             rows[k] = [value / rows[k][k] for value in rows[k]]  # That makes it 1.
             for i in range(n):
                 if i != k:  # That leaves 0 in the rest of column k.
@@ -233,44 +238,32 @@ class SmallMatrix:
             to_do.remove(k)
         Z = [row[n:] for row in rows]
 
-        # Rounding errors grow by about this much. If its square swamps 1, half the digits are gone.
-        growth = sum([abs(A[i][j] * Z[j][i]) for i in range(n) for j in range(n)])
-        if not 1 + 1 / growth / growth > 1:
-            raise ValueError(_SINGULAR + _OR_EXACT)
+        # Rounding errors have grown about `condition` times. From 10^8, which is half of a float's
+        # digits, 1 / condition^2 is lost beside 1. In Fractions it never is.
+        condition = sum([abs(A[i][j] * Z[j][i]) for i in range(n) for j in range(n)])
+        if not 1 + 1 / condition / condition > 1:
+            raise ValueError(_SINGULAR)
         return type(self)(Z)
 
 
-# ---- Helpers: care with floats, and input checks ----
+# ---- Helpers -------------------------------------------------------------------------
 
 
-def _centre(values: "Data", name: str, must_vary: bool = False) -> "tuple[Vector, Vector]":
-    """Return the mean, as two parts that add up to it, and each value's distance from it."""
-    # No float holds the mean of timestamps. So take away a rough mean, which loses none of their
-    # digits, and then the mean of what is left.
-    total, n = sum(values), len(values)
-    rough = total // n if isinstance(total, int) else total / n
-    distances = [value - rough for value in values]
-    rest = _sum(distances) / n
-    size = max(distances) - rest
-    if abs(rest) > size / 10**9:  # Any less would not show in the sums, so we save the time.
-        distances = [distance - rest for distance in distances]
-
-    if must_vary:  # The last three decimal digits of a float may be only rounding.
-        span = size - min(distances)
-        if span == 0 or (isinstance(rough, float) and rough + span / 1000 == rough):
-            raise ValueError(f"{name} is constant, or is so but for its last digits" + _TO_VARY)
-    if size and not _are_finite([4 * n * n * size * size, 10**6 / size / size]):
-        raise ValueError(f"the squares of {name} are beyond the floats; rescale it{_OR_EXACT}")
-    return [rough, rest], distances
+def _mean_and_distances(values: "Data") -> "tuple[float, list[float]]":
+    """Return mean(values), and a list of value - mean."""
+    origin = _origin(values)
+    if origin:  # No float is close enough to the mean of timestamps, so count from one of them.
+        values = [value - origin for value in values]
+    mean = _sum(values) / len(values)
+    return origin + mean, [value - mean for value in values]
 
 
-def _fit_through(means: "list[Vector]", mean_y: "Vector", coef: "Data") -> Fit:
-    """Return the Fit that has these coefficients and goes through the means."""
-    point, rests = zip(*means)
-    return Fit(coef, point, height=sum(mean_y) - _dot(coef, rests))
+def _origin(values: "Data") -> "Any":
+    """Return the first value if the last is within a 64th of it. Else 0 costs at most 6 bits."""
+    return values[0] if 64 * abs(values[-1] - values[0]) < abs(values[0]) else 0
 
 
-def _sum(values: "list[N]") -> "N":
+def _sum(values: "Sequence[N]") -> "N":
     """Add up small groups first, so that a long sum does not swamp the terms still to come."""
     size = 100 if 1 + 1e-9 > 1 else 8  # A microcontroller's coarse floats need smaller groups.
     while len(values) > size:
@@ -288,13 +281,23 @@ def _identity(n: int) -> "list[list[int]]":
 
 
 _LISTS = list, tuple, range
-_A_NUMBER = "a finite int, float or Fraction"
-_SINGULAR = "the columns depend on each other, or nearly, or have too few rows; drop one"
 _OR_EXACT = ", or try the exact LinearRegression of Part 3"
-_TO_VARY = "; to use those, subtract the first value or pass ints" + _OR_EXACT
+_SINGULAR = "the columns depend on each other, or nearly; drop a column, add rows" + _OR_EXACT
+_CONSTANT = " is constant, or varies only in a float's last digits; if it does vary, pass ints"
 
 
-def _read(X: "Data", y: "Data", lambda_reg: float = 0) -> "Data":
+def _check_ranges(columns: "Data", y: "Data", must_vary: bool) -> None:
+    """Refuse a range whose square is beyond the floats, or that is lost in x's last 3 digits."""
+    for j, values in enumerate(list(columns) + [y]):
+        name = f"x{j}" if j < len(columns) else "y"
+        span = max(values) - min(values)
+        if span and not _are_finite([len(y) * span * span, 10**6 / span / span]):
+            raise ValueError(f"the squares of {name} are beyond the floats; rescale it" + _OR_EXACT)
+        if must_vary and name != "y" and 1000 * values[0] + span == 1000 * values[0]:
+            raise ValueError(name + _CONSTANT + _OR_EXACT)
+
+
+def _checked_columns(X: "Data", y: "Data", lambda_reg: float = 0) -> "Data":
     """Check the input, and return the columns of X."""
     columns = _columns(X)
     _check_numbers(y, "y")
@@ -316,13 +319,11 @@ def _check_numbers(values: "Data", name: str, length: "int | None" = None) -> No
     _require(length in (None, len(values)), f"the length of {name}", len(values), length)
     if not _are_finite(values):
         for i, value in enumerate(values):
-            _require(_are_finite([value]), f"entry {i} of {name}", value, _A_NUMBER)
+            _require(_are_finite([value]), f"entry {i} of {name}", value, "a finite number")
 
 
 def _check_list(values: "Data", name: str) -> None:
-    _require(isinstance(values, _LISTS), name, type(values), "a list")
-    if not values:
-        raise ValueError(f"{name} is empty: it has no rows or numbers")
+    _require(isinstance(values, _LISTS) and len(values) > 0, name, values, "a non-empty list")
 
 
 def _are_finite(values: "Data") -> bool:
@@ -341,17 +342,9 @@ def _require(is_valid: bool, name: str, value: object, wanted: object) -> None:
 # Part 2. The line
 # ======================================================================================
 #
-# A model checks its input, picks the numbers to work in, calls Part 1 and keeps the result. For
-# the line, a call to fit travels like this:
-#
-#     _read_rows     turns X into a _Table of checked columns, and y into a list
-#     _is_constant   refuses an x that gives no slope
-#     _count_from    moves x and y near 0, where floats are finest
-#     fit_line       is Part 1's
-#     _FloatFit      keeps the result, and predicts from it
-#
-# The sections: the model, the metrics, input checks, care with floats, noise, exact numbers, and
-# what differs between Pythons. A "board" is a microcontroller, which runs MicroPython.
+# A model takes other libraries' tables as well as lists, and keeps what it has learnt. The
+# sections: the line, what every model does, the metrics, input checks, care with floats, noise,
+# exact numbers, what differs between Pythons, and older pickles. A "board" is a microcontroller.
 #
 # Where nothing may be rounded, numbers are integers over a shared denominator that we call their
 # "unit": 0.75 and 2.5 are 3 and 10 over the unit 4.
@@ -363,24 +356,72 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import overload
 
+    Vector = list[float]
     Rows = list[Vector]
     Column = list[float]  # a checked number for each row. Those that came as ints are still ints.
     Ints = list[int]
     Exact = tuple[Ints, int]  # integers, and their unit
-    Means = list[tuple[float, float]]  # each an origin and an offset: see "Care with floats"
     Names = list["str | None"]  # a name for each feature, or None for each
     Reader = Callable[[Any], float]  # turns what the user gave into a number, or NaN
     State = dict[str, Any]  # what is saved or pickled
+    Learnt = Any  # a _FloatFit, or Part 3's _ExactFit
 
 
-# ---- The model -----------------------------------------------------------------------
+# ---- The line ------------------------------------------------------------------------
+
+
+def _careful_line(table: "_Table", y: "Column") -> "_FloatFit":
+    """Run Part 1's fit_line on a table of one column."""
+    x = table.only_column()
+    if _is_constant(x, table.digits[0]):
+        cause = " is constant; give two different x" if min(x) == max(x) else _LAST_DIGITS
+        raise SingularMatrixError("x" + cause)
+
+    # fit_line distrusts the last digits of any float, even a whole one. So count from an origin
+    # near the data. That moves the line, and leaves its slope as it was.
+    x_origin, y_origin = _origin(x), _origin(y)
+    try:
+        x, y = _count_from(x_origin, x), _count_from(y_origin, y)
+        line = fit_line(x, y)
+    except (ValueError, OverflowError):
+        raise ValueError(_OUT_OF_RANGE)
+    intercept = _finite(line.intercept_ + (y_origin - line.coef_[0] * x_origin))
+    means = [(x_origin, _sum(x) / len(x))]
+    return _FloatFit(table.names, intercept, line.coef_, means, y_origin + _sum(y) / len(y))
+
+
+class _FloatFit:
+    """What a model in floats has learnt. It predicts `height` at `means`, each origin + offset."""
+
+    def __init__(
+        self, names: "Names", intercept: float, coef: "Vector", means: "Data", height: float
+    ) -> None:
+        self.names = names
+        self.intercept = intercept
+        self.coef = coef
+        self.means = means
+        self.height = height
+
+    def predict(self, table: "_Table") -> "Column":
+        _check_features(self.names, table.labels)
+        origins, offsets = zip(*self.means)
+        columns = list(map(_count_from, origins, table.columns))
+        X = _transposed(columns) if len(columns) > 1 else columns[0]
+        try:
+            return list(Fit(self.intercept, self.coef, offsets, self.height).predict(X))
+        except (ValueError, OverflowError):
+            raise ValueError(_TOO_LARGE)
+
+
+# ---- What every model does -----------------------------------------------------------
 
 
 class _Model:
-    """What every model does once it is fitted."""
+    """A model keeps its last fit, which holds only for the settings that it was made with."""
 
     _SETTINGS: "tuple[str, ...]" = ()  # the names of the constructor's arguments
-    _fit: "_FloatFit | None" = None
+    _fit: "Learnt" = None
+    _fit_settings: "Data" = ()
 
     @property
     def coef_(self) -> "Vector":
@@ -390,7 +431,13 @@ class _Model:
     @property
     def intercept_(self) -> float:
         """The prediction where every feature is 0."""
-        return self._fitted().intercept
+        return float(self._fitted().intercept)
+
+    def score(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> float:
+        """Return the r2_score of the predictions for X."""
+        fit = self._fitted()
+        table, y, weights = _read_rows(X, y, sample_weight)
+        return r2_score(y, fit.predict(table), weights)
 
     if TYPE_CHECKING:
 
@@ -399,7 +446,7 @@ class _Model:
         @overload
         def predict(self, X: "Iterable[Any]") -> "Vector": ...
 
-    def predict(self, X: "Any") -> "float | Vector":
+    def predict(self, X: "Any") -> "Any":
         """Return a list with a prediction for each row of X, or one float for one number."""
         fit = self._fitted()
         if not _is_sequence(X):
@@ -407,43 +454,69 @@ class _Model:
         table = _Table(X, may_be_empty=True)
         return fit.predict(table) if table.n else []
 
-    def score(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> float:
-        """Return the r2_score of the predictions for X."""
-        fit = self._fitted()
-        table, y, weights = _read_rows(X, y, sample_weight)
-        return r2_score(y, fit.predict(table), weights)
-
-    def get_params(self, deep: bool = True) -> "State":
-        """Return the constructor's arguments, by name. scikit-learn passes `deep`, to no effect."""
-        return {name: getattr(self, name) for name in self._SETTINGS}
-
-    def set_params(self, **params: object) -> "Self":
-        """Change settings by name, and return the model. Their values are checked when used."""
-        if not set(params) <= set(self._SETTINGS):
-            raise ValueError("the settings are %s, not %s" % (self._SETTINGS, tuple(params)))
-        for name in params:
-            setattr(self, name, params[name])
-        return self
-
-    def _current_fit(self) -> "_FloatFit | None":
-        return self._fit  # In Part 3, a fit can go out of date.
-
-    def _fitted(self) -> "_FloatFit":
-        """Return the fit, or raise."""
-        fit = self._current_fit()
-        if fit is None:
-            raise NotFittedError(_NOT_FITTED)
-        return fit
-
     def __repr__(self) -> str:
-        settings = ["%s=%r" % (name, getattr(self, name)) for name in self._SETTINGS]
+        settings = ["%s=%r" % pair for pair in zip(self._SETTINGS, self._settings())]
         call = "%s(%s)" % (type(self).__name__, ", ".join(settings))
-        fit = self._current_fit()
-        if fit is None:
+        if not self._is_up_to_date():
             return call
+        fit = self._fit
         names = [""] + _coef_names(fit.names, len(fit.coef))
         equation = _equation([fit.intercept] + fit.coef[:4], names, _DECIMALS)
         return "<%s: %s%s>" % (call, equation, " + ..." if len(fit.coef) > 4 else "")
+
+    def _settings(self) -> "Data":
+        return [getattr(self, name) for name in self._SETTINGS]
+
+    def _keep(self, fit: "Learnt") -> None:
+        self._fit = fit
+        self._fit_settings = self._settings()
+
+    def _is_up_to_date(self) -> bool:
+        try:
+            return self._fit is not None and self._fit_settings == self._settings()
+        except TypeError:  # pandas.NA cannot be compared.
+            return False
+
+    def _fitted(self) -> "Learnt":
+        """Return the fit, or raise."""
+        if not self._is_up_to_date():
+            changed = "a setting has changed since the last fit; call fit again"
+            raise NotFittedError(changed if self._fit else _NOT_FITTED)
+        return self._fit
+
+    # The rest is what scikit-learn and pickle ask.
+
+    _estimator_type = "regressor"  # up to scikit-learn 1.5
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns that X had."""
+        return len(self._feature_names())
+
+    @n_features_in_.setter
+    def n_features_in_(self, _: int) -> None:
+        pass  # scikit-learn's validate_data assigns it, in a subclass. The fit will tell.
+
+    def _feature_names(self) -> "Any":
+        return self._fitted().names
+
+    def get_params(self, deep: bool = True) -> "State":
+        """Return the constructor's arguments, by name. scikit-learn passes `deep`, to no effect."""
+        names = self._SETTINGS
+        code: Any = getattr(type(self).__init__, "__code__", None)
+        if hasattr(code, "co_varnames"):  # A subclass may have its own. Only a board cannot tell.
+            own = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+            names = own + names if code.co_flags & 8 else own  # 8 is the flag for **kwargs.
+        return {name: getattr(self, name) for name in names}
+
+    def set_params(self, **params: object) -> "Self":
+        """Change settings by name, and return the model. Their values are checked when used."""
+        names = set(self._SETTINGS) | set(self.get_params())
+        if not set(params) <= names:
+            raise ValueError("the settings are %s, not %s" % (sorted(names), sorted(params)))
+        for name in params:
+            setattr(self, name, params[name])
+        return self
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._fit is not None
@@ -451,21 +524,18 @@ class _Model:
     def __sklearn_tags__(self) -> "_Tags":
         return _Tags()
 
-    # pickle calls the next two. It is given only builtin types, so that any class here can
-    # change. Versions up to 0.2.0 gave it objects, which are now read for their attributes.
-
     def __getstate__(self) -> "State":
-        return dict(self.__dict__, _fit=self._fit and self._fit.state())
+        """Return only builtin types, so that any class here can change."""
+        state = dict(self.__dict__, _fit=self._fit and self._fit.__dict__)
+        state.update(zip(self._SETTINGS, map(_builtin, self._settings())))
+        return dict(state, _fit_settings=list(map(_builtin, self._fit_settings)))
 
     def __setstate__(self, state: "State") -> None:
-        self.__dict__.update(state)
-        old: Any = self._fit
-        self._fit = old and self._restored_fit(getattr(old, "__dict__", old))
+        self.__dict__.update(_upgraded(state, self._SETTINGS))
+        self._fit = self._fit and self._restored_fit(self._fit)
 
-    def _restored_fit(self, old: "State") -> "_FloatFit":
-        height = old["height"] if "height" in old else old["level"]  # as 0.1.0 called it
-        origins, point = zip(*old["means"])
-        return _FloatFit(old["names"], old["intercept"], origins, Fit(old["coef"], point, height))
+    def _restored_fit(self, fit: "State") -> "Learnt":
+        return _FloatFit(fit["names"], fit["intercept"], fit["coef"], fit["means"], fit["height"])
 
 
 class SimpleLinearRegression(_Model):
@@ -479,21 +549,7 @@ class SimpleLinearRegression(_Model):
     def fit(self, X: "Any", y: "Any") -> "Self":
         """Fit the line to one feature X, and return the model."""
         table, y, _ = _read_rows(X, y)
-        x = table.only_column()
-        if _is_constant(x, table.digits[0]):
-            cause = " is constant; give two different x" if min(x) == max(x) else _LAST_DIGITS
-            raise SingularMatrixError("x" + cause)
-
-        # To fit_line, any float's last digits are suspect. Counted from an origin near them, x and
-        # y have none to lose. That moves the line, and leaves its slope as it was.
-        x_origin, y_origin = _origin(x), _origin(y)
-        try:
-            line = fit_line(_count_from(x_origin, x), _count_from(y_origin, y))
-        except (ValueError, OverflowError):
-            raise ValueError(_OUT_OF_RANGE)
-        intercept = line.intercept_ + (y_origin - line.coef_[0] * x_origin)
-        line.height += y_origin
-        self._fit = _FloatFit(table.names, intercept, [x_origin], line)
+        self._keep(_careful_line(table, y))
         return self
 
     @property
@@ -507,33 +563,6 @@ class SimpleLinearRegression(_Model):
         return self.intercept_
 
 
-class _FloatFit:
-    """What a model in floats has learnt: a Fit, to features counted from their origins."""
-
-    def __init__(self, names: "Names", intercept: float, origins: "Data", fit: Fit) -> None:
-        self.names = names
-        self.intercept = _finite(intercept)
-        self.coef = fit.coef_
-        self.origins = origins
-        self.fit = fit
-
-    def predict(self, table: "_Table") -> "Column":
-        _check_features(self.names, table.labels)
-        columns = list(map(_count_from, self.origins, table.columns))
-        try:
-            return list(self.fit.predict(_transposed(columns) if columns[1:] else columns[0]))
-        except (ValueError, OverflowError):
-            raise ValueError(_TOO_LARGE)
-
-    def state(self) -> "State":
-        means = list(zip(self.origins, self.fit.point))
-        state = {"names": self.names, "intercept": self.intercept, "coef": self.coef}
-        return dict(state, means=means, height=self.fit.height)
-
-
-_Line = _FloatFit  # the name that pickles of 0.1.0 look for
-
-
 class _Tags:
     """What scikit-learn asks of a model. Anything else that it asks gets None, for "no"."""
 
@@ -541,7 +570,16 @@ class _Tags:
     requires_fit = True
 
     def __getattr__(self, name: str) -> "_Tags | None":
+        if name.startswith("__"):  # It is copy or pickle that asks.
+            raise AttributeError(name)
         return self if name in ("input_tags", "target_tags") else None
+
+
+def _builtin(setting: "Any") -> "Any":
+    """Return a setting as Python's own number, bool or None, if it is one of those."""
+    plain = _plain(setting)
+    number = _read_setting(plain)
+    return number if number == number else plain
 
 
 def _equation(w: "Vector", names: "list[str]", decimals: int) -> str:
@@ -607,14 +645,13 @@ def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float
 
 def _exact_errors(y_true: "Any", y_pred: "Any", weights: "Any") -> "tuple[Ints, Ints, Ints, int]":
     """Return y_true, y_true - y_pred and the weights as integers, and the first two's unit."""
-    _check_order(y_true, y_pred, weights)
-    table = _Table(y_true, "y_true")
-    both, unit = _integers(table.only_column() + table.beside(y_pred, "y_pred"))
-    weights, _ = _integers(table.weights(weights))
+    table, predictions, weights = _read_rows(y_true, y_pred, weights, ("y_true", "y_pred"))
+    both, unit = _integers(table.only_column() + predictions)
+    weights, _ = _integers(weights)
     if not any(weights):
         raise ValueError("sample_weight is all 0; give some row a weight")
-    y, predictions = both[: table.n], both[table.n :]
-    return y, _minus(y, predictions), weights, unit
+    y = both[: table.n]
+    return y, _minus(y, both[table.n :]), weights, unit
 
 
 # ---- Input checks --------------------------------------------------------------------
@@ -638,18 +675,18 @@ class SingularMatrixError(ValueError):
 _PLAIN = {int, float}  # the types that every number is read into
 _NOT_FITTED = "the model is not fitted; call fit, with rows of weight above 0"
 _LAST_DIGITS = " is constant but for its last digits; to use those, subtract the first or pass ints"
+_AS_ROWS = "if X is a list of columns, pass its rows: zip(*X)"
 _TOO_LARGE = "a result is too large for a float; rescale the data"
 _OUT_OF_RANGE = "the data are too large or small for floats; rescale them, or use LinearRegression"
 
 
 def _read_rows(
-    X: "Any", y: "Any", sample_weight: "Any" = None, may_be_empty: bool = False
+    X: "Any", y: "Any", weights: "Any" = None, names: "Data" = "Xy", may_be_empty: bool = False
 ) -> "tuple[_Table, Column, Column]":
     """Return X, y and the weights, checked alone and against each other."""
-    table = _Table(X, "X", may_be_empty)
-    column, weights = table.beside(y, "y"), table.weights(sample_weight)
-    _check_order(X, y, sample_weight)
-    return table, column, weights
+    table = _Table(X, names[0], may_be_empty)
+    table.y = table.beside(y, names[1])
+    return table, table.y.only_column(), table.weights(weights)
 
 
 class _Table:
@@ -658,6 +695,9 @@ class _Table:
     # names    the name of each column, from a frame or from labelled rows; or None for each
     # labels   the same, or a Series' name: that is checked against a model's, but never kept
     # digits   for each column, the binary digits that its floats had where they came from
+    # index    the label of each row, from this input or one beside it; or empty
+
+    y: "_Table"  # from _read_rows
 
     def __init__(
         self, data: "Any", name: str = "X", may_be_empty: bool = False, read: "Reader | None" = None
@@ -666,50 +706,67 @@ class _Table:
         columns = [rows]
         names: Names = []
         if rows and _is_sequence(rows[0]):
-            columns, names = _transpose(rows, name)
+            columns, names = _split_rows(rows, name)
         if not (rows and columns):
             shape = getattr(data, "shape", (len(rows), len(columns)))
             if shape[0] or not may_be_empty:
                 missing = "columns" if 0 in shape[1:] else "rows"
                 raise ValueError("%s has no %s: its shape is %s" % (name, missing, shape))
 
+        self.name = name
+        self.n = len(rows)
+        self.index = _index(data)
         self.digits = []
         if rows and _is_frame(data):
             names = list(map(str, data.columns))
             self.digits = list(map(_float_digits, _frame_columns(data)))
         elif rows:  # The whole, a row or a value may tell.
             self.digits = [_float_digits(data, rows[0], x[0]) for x in columns]
-
-        self.name = name
-        self.n = len(rows)
-        self.columns = [_numbers(x, read or _number, data, name, j) for j, x in enumerate(columns)]
+        self.columns = [self.numbers(x, j, read or _number, data) for j, x in enumerate(columns)]
         self.names = self.labels = names or [None] * len(columns)
         if self.names == [None]:
             self.labels = [_series_name(data)]
 
+    def numbers(self, values: "list[Any]", j: int, read: "Reader", data: "Any") -> "Column":
+        """Return column j of the data as numbers, or say which is not one and what to do."""
+        if set(map(type, values)) <= _PLAIN and _are_finite(values):  # as they are as a rule
+            return values
+        numbers = list(map(read, values))
+        for row, number in enumerate(numbers):
+            if number != number:  # Only NaN does that.
+                where = "%s row %s, column %d" % (self.name, self.row_name(row), j)
+                advice = _advice(values[row], data, self.name)
+                raise ValueError("%s is %r; %s" % (where, values[row], advice))
+        return numbers
+
+    def row_name(self, row: int) -> str:
+        return str(self.index[row] if self.index else row)
+
     def only_column(self) -> "Column":
         if len(self.columns) > 1:
-            advice = "pick one, or fit a model for each"
-            if self.name == "X":
-                advice = "pick one, or fit them all with LinearRegression"
-            raise ValueError("%s has %d columns; %s" % (self.name, len(self.columns), advice))
+            advice = "them all with LinearRegression" if self.name == "X" else "a model for each"
+            count = len(self.columns)
+            raise ValueError("%s has %d columns; pick one, or fit %s" % (self.name, count, advice))
         return self.columns[0]
 
-    def beside(self, data: "Any", name: str) -> "Column":
-        """Return a column that has a number for each row of this table."""
-        values = _as_list(data, name)
-        _check_lengths(self.name, self.n, name, len(values))
-        if values and _is_sequence(values[0]):
-            return _Table(values, name).only_column()
-        return _numbers(values, _number, data, name, 0)
+    def beside(self, data: "Any", name: str) -> "_Table":
+        """Read more input, which has to be about the same rows."""
+        other = _Table(data, name, may_be_empty=True)
+        _check_indexes(self.index, other.index, name)
+        if other.n != self.n:
+            advice = _AS_ROWS if other.n == len(self.columns) else "make them equal"
+            _check_lengths(self.name, self.n, name, other.n, advice)
+        self.index = other.index = self.index or other.index
+        return other
 
     def weights(self, data: "Any") -> "Column":
         if data is None:
             return [1] * self.n
-        weights = self.beside(data, "sample_weight")
+        weights = self.beside(data, "sample_weight").only_column()
         for row, weight in enumerate(weights):
             if weight < 0:
-                raise ValueError("sample_weight row %d is %r; use 0 or more" % (row, weight))
+                where = self.row_name(row)
+                raise ValueError("sample_weight row %s is %r; use 0 or more" % (where, weight))
         return weights
 
 
@@ -718,8 +775,11 @@ def _as_list(data: "Any", name: str) -> "list[Any]":
     if type(data) is list:
         return data
     kind = type(data)
-    if hasattr(kind, "collect"):
-        raise ValueError("%s is lazy; convert this %s with .collect()" % (name, kind.__name__))
+    for method, problem in ("collect", "lazy"), ("toarray", "sparse, not dense"):
+        if hasattr(kind, method):
+            raise ValueError(
+                "%s is %s; convert this %s with .%s()" % (name, problem, kind.__name__, method)
+            )
     try:
         if _is_frame(data):
             return _transposed(map(_plain, _frame_columns(data)))
@@ -729,14 +789,23 @@ def _as_list(data: "Any", name: str) -> "list[Any]":
                 " for r in records] or zip(*[d[k] for k in keys])" % (name, kind.__name__)
             )
         _require(_is_sequence(data), name, data, "a list or another sequence")
-        return list(_plain(data))
+        data = _plain(data)
+        return list(data if isinstance(data, _LISTS) else map(_as_it_is_now, data))
     except (AttributeError, LookupError, TypeError, NotImplementedError):
         if hasattr(data, "__next__"):  # The error is that of the caller's own generator.
             raise
         raise ValueError("cannot read %s; convert this %s to lists" % (name, kind.__name__))
 
 
-def _transpose(rows: "list[Any]", name: str) -> "tuple[Rows, Names]":
+def _as_it_is_now(item: "Any") -> "Any":
+    """Copy a row, with any names and dtype, since a generator may refill it for the next."""
+    if hasattr(item, "__copy__"):
+        return item.__copy__()
+    is_special = isinstance(item, (tuple, set, frozenset)) or hasattr(item, "keys")
+    return list(_plain(item)) if _is_sequence(item) and not is_special else item
+
+
+def _split_rows(rows: "list[Any]", name: str) -> "tuple[Rows, Names]":
     """Return the columns of these rows, and any names that the rows give them."""
     names: Names = []
     if not set(map(type, rows)) <= {list, tuple}:
@@ -758,21 +827,6 @@ def _field_names(row: "Any") -> "Names":
     return labels if set(map(type, labels)) == {str} else []
 
 
-def _numbers(values: "list[Any]", read: "Reader", data: "Any", name: str, column: int) -> "Column":
-    """Return a column of the data as numbers, or say which is not one and what to do about it."""
-    if set(map(type, values)) <= _PLAIN and _are_finite(
-        values
-    ):  # As a rule there is no more to do.
-        return values
-    numbers = list(map(read, values))
-    for row, number in enumerate(numbers):
-        if number != number:  # Only NaN does that.
-            value = values[row]
-            where = "%s row %d, column %d" % (name, row, column)
-            raise ValueError("%s is %r; %s" % (where, value, _advice(value, data, name)))
-    return numbers
-
-
 def _number(value: "Any") -> float:
     """Return the value as an int or a finite float. Else NaN, which fails every comparison."""
     try:
@@ -791,6 +845,11 @@ def _number(value: "Any") -> float:
     return _NAN
 
 
+def _read_setting(value: "Any") -> float:
+    """Like _number, but a bool is NaN: it was surely meant for another argument."""
+    return _NAN if type(value).__name__ in ("bool", "bool_") else _number(value)
+
+
 def _advice(value: "Any", data: "Any", name: str) -> str:
     """Say what to do with a value that is not a finite number."""
     kind = type(value).__name__
@@ -804,7 +863,8 @@ def _advice(value: "Any", data: "Any", name: str) -> str:
         return advice
     if "time" in str(type(value)).lower():
         return "convert dates to a number, such as days since the first"
-    if value is None or isinstance(value, (int, float, complex, list)) or kind == "Decimal":
+    is_number = isinstance(_plain(value), (int, float, complex, list)) or kind == "Decimal"
+    if is_number or _plain(value) is None or kind in ("NAType", "NaTType"):  # pandas' two gaps
         return "drop that row, or put one finite real number there"
     advice = "that is a %s, so convert the whole %s to plain numbers, without any gaps"
     return advice % (kind, type(data).__name__)
@@ -858,41 +918,37 @@ def _float_digits(*inputs: "Any") -> int:
     return digits
 
 
-def _check_order(*inputs: "Any") -> None:
-    """Refuse inputs whose row labels show that the same position is not the same row."""
-    earlier: list[Any] = []
-    for data in inputs:
-        index = getattr(data, "index", None)
-        if index is None or callable(index):
-            continue  # It has no labels. The `index` of a list is a method.
-
-        # NaN and pandas.NA do not equal themselves, but their text does.
-        labels = [str(v) if "na" in str(v).lower() else v for v in index]
-        for others in earlier:
-            # An index of 0, 1, 2, ... may be only a stand-in for labels that were lost.
-            may_be_lost = list(range(len(labels))) in (labels, others)
-            are_related = set(labels) == set(others) if may_be_lost else set(labels) & set(others)
-            if are_related and labels != others:
-                raise ValueError(
-                    "the inputs' indexes differ, in order or by gaps; to pair rows by label, use"
-                    " X.align(y, join='inner', axis=0); to pair them by position, pass list(y)"
-                )
-        earlier.append(labels)
+def _index(data: "Any") -> "list[Any]":
+    """Return the labels of the rows, if there are any. The `index` of a list is only a method."""
+    index: Any = None if type(data) is list else getattr(data, "index", None)
+    return list(index) if index is not None and _is_sequence(index) else []
 
 
-def _check_lengths(name: str, length: int, other: str, other_length: int) -> None:
-    if length != other_length:
+def _check_indexes(index: "list[Any]", other: "list[Any]", name: str) -> None:
+    """Inputs that have indexes must have equal ones."""
+    for position, (a, b) in enumerate(zip(index, other)):
+        if {a} != {b} and repr(a) != repr(b):  # NaN and pandas.NA equal themselves only as text.
+            raise ValueError(
+                "the inputs' indexes differ, first at position %d: %r, but %r in %s; take them all"
+                " from one frame or, if their order is right, drop the labels with %s.to_numpy()"
+                % (position, a, b, name, name)
+            )
+
+
+def _check_lengths(
+    name: str, n: int, other: str, other_n: int, advice: str = "make them equal"
+) -> None:
+    if n != other_n:
         raise ValueError(
-            "%s has length %d but %s has length %d; make them equal"
-            % (name, length, other, other_length)
+            "%s has length %d but %s has length %d; %s" % (name, n, other, other_n, advice)
         )
 
 
 def _check_features(fitted: "Names", given: "Names") -> None:
     if len(given) != len(fitted):
         raise ValueError(
-            "the model has %d features, not %d; pass rows, and wrap a single row in a list"
-            % (len(fitted), len(given))
+            "the model has %d features, not %d; wrap a single row in a list, or %s"
+            % (len(fitted), len(given), _AS_ROWS)
         )
     if fitted == given:
         return
@@ -904,16 +960,7 @@ def _check_features(fitted: "Names", given: "Names") -> None:
 
 # ---- Care with floats ----------------------------------------------------------------
 #
-# A float cannot hold the mean of timestamps, nor on a board the timestamps themselves. So values
-# that lie close together, far from 0, are counted from one of them. That is exact, and ints stay
-# ints. Their mean is then a pair, (origin, offset), which stands for origin + offset.
-
-
-def _origin(values: "Column") -> float:
-    """Return the first value if the last is within a 64th of it, or else 0."""
-    # If the ends differ by more, the range is wide: counting from 0 costs it at most 6 bits.
-    first, last = values[0], values[-1]
-    return first if abs(last - first) < abs(first) / 64 else 0
+# On a board a float cannot even hold a timestamp. Counted from their _origin, ints stay ints.
 
 
 def _count_from(origin: float, values: "Column") -> "Column":
@@ -933,9 +980,7 @@ def _count_from(origin: float, values: "Column") -> "Column":
 def _spread(values: "Column") -> float:
     """Return the standard deviation."""
     try:
-        values = _count_from(_origin(values), values)
-        mean = _sum(values) / len(values)
-        return _rms([value - mean for value in values])
+        return _rms(_mean_and_distances(_count_from(_origin(values), values))[1])
     except OverflowError:  # A difference of ints is beyond the floats.
         raise ValueError(_OUT_OF_RANGE)
 
@@ -957,18 +1002,29 @@ def _finite(value: float) -> float:
 
 # ---- Noise ---------------------------------------------------------------------------
 #
-# 0.1 * 3 is not quite 0.3, but a slope between the two would mean nothing. So we distrust the
-# last fifth of a float's digits, and call them noise. On a desktop that is a share t = 2^-43, or
-# 1e-13, of each value, which covers data that has been through many roundings. Whole numbers
-# have no noise.
+# Is a difference real, or only rounding? Whole numbers are never rounded. For other floats this
+# section has the answers, one for each history that a number may have:
+#
+#     _noise_share(digits)   Data may have been through many roundings, and 0.1 * 3 is not quite
+#                            0.3. So we distrust the last fifth of its digits, and call them noise.
+#                            On a desktop that is a share t = 2^-43, or 1e-13, of each value.
+#     _ROUNDINGS             One short formula is off by up to so many times 2^-digits.
+#     _is_zero               Our own exact solutions are cut off far below the smallest float.
+
+_ROUNDINGS = 4
+
+
+def _is_zero(square: int, unit: int) -> bool:
+    """Is the root of square / unit too small for a float?"""
+    return _root(abs(square), unit) == 0
 
 
 def _is_constant(values: "Column", digits: int) -> bool:
     """Could noise explain all that these values vary?"""
-    # As a rule two values lie so far apart that we need not look at the others.
+    # Two values that lie a gap apart make the spread at least gap / sqrt(2 n). As a rule that is
+    # well above the noise, and we need not look at the others.
     first, last = values[0], values[-1]
-    most_noise = _noise_share(digits) * abs(first)
-    if abs(last - first) > 4 * math.sqrt(len(values)) * most_noise:
+    if abs(last - first) > 4 * math.sqrt(len(values)) * _noise_share(digits) * abs(first):
         return False
     noise = _noise_size(values, digits)
     return _spread(values) <= noise if noise else min(values) == max(values)
@@ -976,8 +1032,12 @@ def _is_constant(values: "Column", digits: int) -> bool:
 
 def _noise_share(digits: int) -> float:
     """Return t, for floats of so many binary digits."""
-    # It is about 2^(digits / 5) / 2^digits, with a square that is a whole power of two.
-    return math.sqrt(1 << (2 * (digits - 1) // 5)) / (1 << digits)
+    return math.sqrt(_noise_growth(digits)) / (1 << digits)
+
+
+def _noise_growth(digits: int) -> int:
+    """Return (t * 2^digits)^2. It is about 2^(2 * digits / 5), and a whole power of two."""
+    return 1 << (2 * (digits - 1) // 5)
 
 
 def _noise_size(values: "Column", digits: int) -> float:
@@ -1126,27 +1186,63 @@ if not TYPE_CHECKING:
     bool, dict, float, int, list, set, str, tuple = bool, dict, float, int, list, set, str, tuple
     enumerate, filter, iter, len, map, range, zip = enumerate, filter, iter, len, map, range, zip
     getattr, hasattr, isinstance, type = getattr, hasattr, isinstance, type
-    callable, divmod, next, super = callable, divmod, next, super
+    divmod, next, repr, super = divmod, next, repr, super
+
+
+# ---- Older pickles -------------------------------------------------------------------
+#
+# Up to 0.2.0 a model's pickle held objects. Only their attributes are read, so any class will do
+# for the names that those pickles look for.
+
+_Line = _Sums = _Solution = _Settings = _ExactMatrix = _FloatFit
+
+
+def _upgraded(state: "State", settings: "Data") -> "State":
+    """Return the state of a model of any release, as this one would pickle it."""
+    fit = getattr(state.get("_fit"), "__dict__", state.get("_fit"))
+    if fit and "level" in fit:  # as 0.1.0 called it
+        fit["height"] = fit["level"]
+    if fit and state.get("_fit_settings") is None:  # 0.1.0 kept them in the fit, or not at all.
+        values = fit["settings"].__dict__ if "settings" in fit else state
+        state = dict(state, _fit_settings=[values[name] for name in settings])
+    if state.get("_sums"):
+        state = dict(state, _sums=_upgraded_sums(state["_sums"]), _scatter=None)
+    return dict(state, _fit=fit)
+
+
+def _upgraded_sums(pickled: "Any") -> "State":
+    """Return the arguments of Part 3's _ExactSums."""
+    old = getattr(pickled, "__dict__", pickled)
+    sums = {name: old[name] for name in ("names", "degree", "unit")}
+    sums["products"] = old.get("products") or old["table"]  # as 0.1.0 called them
+    sums["decay_places"] = old.get("decay_places", 0)
+    counts = old.get("counts") or [old["n"], old["n_weighted"]] + old["inexact"]
+    sums["n"], sums["n_weighted"], *sums["inexact"] = counts
+    return dict(sums, exempt=old.get("exempt", old.get("cleared", 0)))
 
 
 # ======================================================================================
 # Part 3. The exact models
 # ======================================================================================
 #
-# In floats, forming X'X doubles the digits that a fit loses. But floats can be turned into
-# integers, which are exact. So X'X and X'y are kept as integers, Gauss-Jordan runs on very wide
-# numbers, and w is rounded once. A call to fit travels like this:
+# In floats, the normal equation doubles the digits that a fit loses. But floats can be turned into
+# integers, which are exact. Integers need no means taken away: a first column of ones in X gives
+# the intercept instead. With w = [intercept, coef[0], ...] and no penalty, Part 1's equation is
+#
+#     X'X w = X'y
+#
+# A call to fit travels like this:
 #
 #     _read_rows           checks the input, as for the line
 #     _sum_rows            adds up X'X and X'y, as _ExactSums
-#     _solve               hands those to Part 1's _normal_equation, in an _ExactMatrix
-#       _invert            inverts that by Part 1's _gauss_jordan, on _Wide numbers
-#       _Inverse           gives w, to far more digits than a float has
-#       _SolvedFit         rounds w, keeps it, and predicts from it
-#     _check_rows          refuses a w that is made of noise
+#     _solve               finds w from those:
+#       _invert            inverts X'X by Gauss-Jordan, to hundreds of binary places
+#       _Inverse.solve     gives w, to far more digits than a float has
+#       _are_dependent     tells if that w is made of noise
+#       _ExactFit          rounds w, keeps it, and predicts from it
 #
-# The sections: the models, exact sums, solving and predicting, the wide solve, columns that
-# depend on each other, decay, and saving.
+# The sections: the models, exact sums, solving and predicting, the inverse, columns that depend
+# on each other, decay, and saving.
 
 __all__ += ["LinearRegression", "PolynomialRegression"]
 
@@ -1157,27 +1253,7 @@ if TYPE_CHECKING:
 # ---- The models ----------------------------------------------------------------------
 
 
-class _ModelWithSettings(_Model):
-    """A user may change a setting at any time. A fit holds only for those that it was made with."""
-
-    _fit_settings: object = None
-
-    def _set_fit(self, fit: _FloatFit) -> None:
-        self._fit = fit
-        self._fit_settings = self._settings()
-
-    def _settings(self) -> "list[object]":
-        return [getattr(self, name) for name in self._SETTINGS]
-
-    def _current_fit(self) -> "_FloatFit | None":
-        """Return the fit, or None if there is none or a setting has changed since."""
-        try:
-            return self._fit if self._fit and self._fit_settings == self._settings() else None
-        except TypeError:  # pandas.NA cannot be compared.
-            return None
-
-
-class LinearRegression(_ModelWithSettings):
+class LinearRegression(_Model):
     """The floats nearest to the exact least-squares solution, by the normal equation.
 
     lambda_reg is the L2 penalty. With fit_intercept=False the fit goes through the origin.
@@ -1193,7 +1269,7 @@ class LinearRegression(_ModelWithSettings):
 
     _SETTINGS: "tuple[str, ...]" = ("lambda_reg", "fit_intercept")
     _sums: "_ExactSums | None" = None
-    _scatter: "_Scatter | None" = None  # Part 6 makes it for one interval, and reuses it.
+    _scatter: "_Scatter | None" = None  # Part 4 makes it for one interval, and reuses it.
 
     def __init__(self, lambda_reg: float = 0.0, fit_intercept: bool = True) -> None:
         self.lambda_reg = lambda_reg
@@ -1203,10 +1279,10 @@ class LinearRegression(_ModelWithSettings):
         """Fit these rows alone. A weight multiplies its row's squared residual."""
         lambda_reg, fit_intercept, degree = self._valid_settings()
         table, y, weights = _read_rows(X, y, sample_weight)
-        fit = _solve(_sum_rows(table, y, weights, degree).reduce(), lambda_reg, fit_intercept)
-        _check_rows(fit, table, weights)
-        self._sums = fit.sums
-        self._set_fit(fit)
+        _check_width(table.names, degree)
+        sums = _sum_rows(table, y, weights, degree).reduce()
+        self._keep(_solve(sums, lambda_reg, fit_intercept))
+        self._sums = sums
         return self
 
     def partial_fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "Self":
@@ -1234,27 +1310,25 @@ class LinearRegression(_ModelWithSettings):
 
     def summary(self, level: float = 0.95, names: "Any" = None) -> "_Summary":
         """Return standard errors, p-values and intervals, which print as a table."""
-        return _Summary(_Scatter(self._solved()), level, names)
+        return _Summary(_Scatter(self._fitted(), self._valid_sums(), self.lambda_reg), level, names)
 
     def predict_interval(
         self, X: "Any", level: float = 0.95, kind: str = "prediction", sample_weight: "Any" = None
     ) -> "list[tuple[float, float]]":
         """Return (low, high) for a new y at each row; with kind="confidence", for the mean y."""
-        fit = self._solved()
+        fit = self._fitted()
         if self._scatter is None or self._scatter.fit is not fit:
-            self._scatter = _Scatter(fit)
+            self._scatter = _Scatter(fit, self._valid_sums(), self.lambda_reg)
         return _intervals(self._scatter, X, level, kind, sample_weight)
 
     def diagnostics(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "_Diagnostics":
         """Given the fitted rows again, say how unusual each is. It prints the five most so."""
-        return _Diagnostics(_Scatter(self._solved()), X, y, sample_weight)
+        scatter = _Scatter(self._fitted(), self._valid_sums(), self.lambda_reg)
+        return _Diagnostics(scatter, X, y, sample_weight)
 
     def to_dict(self) -> "State":
         """Return the whole model as a dict that is safe for JSON."""
-        if self._sums is None:
-            raise NotFittedError(_NOT_FITTED)
-        lambda_reg, fit_intercept, _ = self._valid_settings()
-        return _save(self._sums, lambda_reg, fit_intercept)
+        return _save(self._sums and self._valid_sums(), *self._valid_settings())
 
     @classmethod
     def from_dict(cls, d: "State") -> "Self":
@@ -1262,8 +1336,8 @@ class LinearRegression(_ModelWithSettings):
         model = cls()
         try:
             sums = _load_sums(d, is_polynomial=model._degree() > 0)
-            if sums.degree:
-                model.set_params(degree=sums.degree)
+            if d["degree"]:
+                model.set_params(degree=d["degree"])
             model.lambda_reg = _divide(*_from_hex(d["lambda_reg"], 2))
             model.fit_intercept = d["fit_intercept"]
             model._valid_settings()
@@ -1295,6 +1369,7 @@ class LinearRegression(_ModelWithSettings):
             return None
         if self._sums:
             _check_features(self._sums.names, table.labels)
+        _check_width(table.names, degree)
         return _sum_rows(table, y, weights, degree)
 
     def _add(self, sums: "_ExactSums") -> "Self":
@@ -1314,21 +1389,14 @@ class LinearRegression(_ModelWithSettings):
         )
         return self._sums
 
-    def _fitted(self) -> _FloatFit:
-        """The sums are at hand, so after new rows or settings this model can solve again."""
-        return self._current_fit() or self._solved()
-
-    def _solved(self) -> "_SolvedFit":
-        """Return the fit with all that inference needs, which an unpickled fit lacks."""
-        fit = self._current_fit()
-        if not isinstance(fit, _SolvedFit):
-            sums = self._valid_sums()
+    def _fitted(self) -> "Learnt":
+        if not self._is_up_to_date():  # The sums are at hand, so this model can solve again.
             lambda_reg, fit_intercept, _ = self._valid_settings()
-            fit = _solve(sums, lambda_reg, fit_intercept)
-            if not lambda_reg and sums.cleared < len(fit.w) and _fails_at_worst(sums, fit.inverse):
-                raise _dependence_error(sums, fit.inverse, is_certain=True, may_be_dwarfed=True)
-            self._set_fit(fit)
-        return fit
+            self._keep(_solve(self._valid_sums(), lambda_reg, fit_intercept))
+        return self._fit
+
+    def _feature_names(self) -> "Any":
+        return self._valid_sums().names  # A stream need not solve for this.
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._sums is not None and self._sums.n > 0
@@ -1338,14 +1406,12 @@ class LinearRegression(_ModelWithSettings):
         return dict(super().__getstate__(), _sums=sums, _scatter=None)
 
     def __setstate__(self, state: "State") -> None:
-        sums = state.get("_sums")
-        super().__setstate__(dict(state, _sums=sums and _restored_sums(sums)))
+        super().__setstate__(state)
+        sums = self.__dict__.get("_sums")
+        self._sums = sums and _ExactSums(**sums)
 
-    def _restored_fit(self, old: "State") -> _FloatFit:
-        if "settings" in old:  # 0.1.0 kept them in the fit.
-            self._fit_settings = [getattr(old["settings"], name) for name in self._SETTINGS]
-        degree = self._sums.degree if self._sums else 0
-        return _ExactFit(old["names"], degree, old["w"], old["unit"])
+    def _restored_fit(self, fit: "State") -> "Learnt":
+        return _ExactFit(fit["names"], self.__dict__["_sums"]["degree"], fit["w"], fit["unit"])
 
 
 class PolynomialRegression(LinearRegression):
@@ -1367,11 +1433,6 @@ class PolynomialRegression(LinearRegression):
         degree = _read_whole("degree", self.degree, 1)
         _require(degree <= 30, "degree", degree, "30 or less")
         return degree
-
-
-def _read_setting(value: "Any") -> float:
-    """Like _number, but a bool is NaN: it was surely meant for another argument."""
-    return _NAN if type(value).__name__ in ("bool", "bool_") else _number(value)
 
 
 def _read_penalty(value: "Any") -> float:
@@ -1417,7 +1478,7 @@ class _ExactSums:
     # n_weighted     counts those of them whose weight is not 1
     # inexact        has the _inexact_count of each feature, from which its noise is known
     # decay_places   is 0, or after decay the binary places that it has rounded the sums to
-    # cleared        is 0, or for how many unknowns _check_rows has found that noise harmless
+    # exempt         is None, except in sums that an older release saved: see _fail_older_rules
 
     def __init__(
         self,
@@ -1429,7 +1490,7 @@ class _ExactSums:
         n: int,
         n_weighted: int,
         inexact: "Ints",
-        cleared: int = 0,
+        exempt: "int | None" = None,
     ) -> None:
         self.names = names
         self.degree = degree
@@ -1439,7 +1500,12 @@ class _ExactSums:
         self.n = n
         self.n_weighted = n_weighted
         self.inexact = inexact
-        self.cleared = cleared
+        self.exempt = exempt
+
+    def variation(self, j: int, is_centred: bool = True) -> int:
+        """Return sum((x - mean(x))^2) for column j, or else sum(x^2), times products[0][0]."""
+        row = self.products[j]
+        return self.products[0][0] * row[-1] - (row[0] ** 2 if is_centred else 0)
 
     def reduce(self) -> "Self":
         """Cancel the twos that all the products share with their unit, and return the sums."""
@@ -1467,7 +1533,10 @@ class _ExactSums:
         n = self.n + sign * other.n
         n_weighted = self.n_weighted + sign * other.n_weighted
         inexact = _combine(1, self.inexact, sign, other.inexact)
-        return _ExactSums(names, self.degree, products, unit, places, n, n_weighted, inexact)
+        exempt = None if other.n else self.exempt
+        return _ExactSums(
+            names, self.degree, products, unit, places, n, n_weighted, inexact, exempt
+        )
 
     def minus(self, other: "_ExactSums") -> "_ExactSums":
         """Return the sums with the rows of `other` taken out, if they can have been in."""
@@ -1501,17 +1570,14 @@ class _ExactSums:
             return False
 
         # By Cauchy and Schwarz, sum(a * b)^2 <= sum(a^2) * sum(b^2). One row makes them equal.
-        slack = [row[-1] * rows[j][j] - v * v for row in rows for j, v in enumerate(row)]
-        return min(slack) >= 0 and (self.n > 1 or not any(slack))
+        gaps = [row[-1] * rows[j][j] - row[j] ** 2 for row in rows for j in range(len(row) - 1)]
+        return min(gaps) >= 0 and (self.n > 1 or not any(gaps))
 
 
 def _sum_rows(table: _Table, y: "Column", weights: "Column", degree: int) -> _ExactSums:
     """Return the sums of one or more rows."""
-    features = [table.only_column()] if degree else table.columns
-    _check_width(len(features))
-
     total: _ExactSums | None = None
-    for *xs, chunk_y, chunk_weights in _chunks(features + [y, weights]):
+    for *xs, chunk_y, chunk_weights in _chunks(table.columns + [y, weights]):
         products, unit = _products(_exact_columns(xs, degree) + [_integers(chunk_y)], chunk_weights)
         n = len(chunk_weights) - chunk_weights.count(0)
         n_weighted = n - chunk_weights.count(1)
@@ -1523,8 +1589,13 @@ def _sum_rows(table: _Table, y: "Column", weights: "Column", degree: int) -> _Ex
     return total  # type: ignore[return-value]
 
 
-def _check_width(n_features: int) -> None:
-    if n_features > _MOST_FEATURES:
+def _check_width(names: "Names", degree: int) -> None:
+    if degree and len(names) > 1:
+        raise ValueError(
+            "X has %d columns; pick one, or give LinearRegression their squares and products as"
+            " further columns" % len(names)
+        )
+    if len(names) > _MOST_FEATURES:
         raise ValueError("X has over %d features; use LinearRegressionGD" % _MOST_FEATURES)
 
 
@@ -1552,12 +1623,17 @@ def _over_one_unit(columns: "list[Exact]") -> "tuple[Iterable[Ints], Ints, int]"
 
 def _products(columns: "list[Exact]", row_weights: "Column") -> "tuple[IntRows, int]":
     """Return the products of _ExactSums, and their unit."""
+    weights, weight_unit = _integers(row_weights)
+    integers, factors, unit = _over_one_unit(columns)
+    if len(weights) == 1:  # One row has nothing to add up.
+        x = [value * factor for (value,), factor in zip(integers, factors)]
+        products = [[weights[0] * u * v for v in x[: i + 1]] for i, u in enumerate(x)]
+        return products, unit * unit * weight_unit
+
     # One multiplication can do the work of many: 3 * 2_005_007 = 6_015_021 holds 3 * 2, 3 * 5
     # and 3 * 7. So each row's values are packed side by side into one integer, in slots that
     # are wide enough for any of the sums, and one _dot gives a whole row of products.
-    weights, weight_unit = _integers(row_weights)
     is_weighted = weights.count(1) < len(weights)
-    integers, factors, unit = _over_one_unit(columns)
     slot = 2 * _longest(integers) + _bit_length(sum(weights)) + 1
     half, mask = 1 << (slot - 1), (1 << slot) - 1
 
@@ -1584,12 +1660,7 @@ def _combine(a: "N", u: "list[N]", b: "N", v: "list[N]") -> "list[N]":
 
 def _square(triangle: "IntRows") -> "IntRows":
     """Return the symmetric matrix that has these entries up to its diagonal."""
-    rows: IntRows = []
-    for row in triangle:
-        for earlier, value in zip(rows, row):  # Entry [j][i] is entry [i][j].
-            earlier.append(value)
-        rows.append(list(row))
-    return rows
+    return [row + [below[i] for below in triangle[i + 1 :]] for i, row in enumerate(triangle)]
 
 
 def _quadratic(A: "IntRows", x: "Ints") -> int:
@@ -1605,7 +1676,7 @@ def _longest(rows: "Iterable[Ints]") -> int:
 # ---- Solving and predicting ----------------------------------------------------------
 
 
-def _solve(sums: _ExactSums, lambda_reg: float, fit_intercept: bool) -> "_SolvedFit":
+def _solve(sums: _ExactSums, lambda_reg: float, fit_intercept: bool) -> "_ExactFit":
     """Solve the normal equation of these sums, or say why it has no single solution."""
     A, b = _normal_equation(sums, lambda_reg, fit_intercept)
     if sums.n == 0:
@@ -1616,11 +1687,13 @@ def _solve(sums: _ExactSums, lambda_reg: float, fit_intercept: bool) -> "_Solved
         )
     inverse = _invert(A)
     if not inverse.is_reliable:
-        raise _dependence_error(sums, inverse, inverse.is_singular, may_be_dwarfed=False)
-    w = inverse.solve(b)
+        raise _dependence_error(sums, inverse)
+    w, unit = inverse.solve(b)
     if sums.decay_places:
-        _check_not_faded(sums, lambda_reg, inverse, w)
-    return _SolvedFit(sums, lambda_reg, inverse, w)
+        _check_not_faded(sums, lambda_reg, inverse, w, unit)
+    if not lambda_reg and _are_dependent(sums, inverse, w, unit):
+        raise _dependence_error(sums, inverse)
+    return _ExactFit(sums.names, sums.degree, w, unit)
 
 
 def _normal_equation(
@@ -1638,19 +1711,17 @@ def _normal_equation(
     return rows[:-1], rows[-1][:-1]
 
 
-class _ExactFit(_FloatFit):
-    """A fit that also keeps w unrounded, as integers over `unit`, and predicts from that."""
+class _ExactFit:
+    """What an exact model has learnt. It predicts from w unrounded, as integers over `unit`."""
 
     def __init__(self, names: "Names", degree: int, w: "Ints", unit: int) -> None:
+        self.names = names
         self.degree = degree
         self.w = w
         self.unit = unit
         self.fit_intercept = len(w) > (degree or len(names))
-        rounded = [_divide(wj, unit) for wj in w]  # the one rounding
-        if not self.fit_intercept:
-            rounded.insert(0, 0.0)
-        self.names = names
-        self.intercept, *self.coef = map(_finite, rounded)
+        self.coef = [_finite(_divide(wj, unit)) for wj in w]  # the one rounding
+        self.intercept = self.coef.pop(0) if self.fit_intercept else 0.0
 
     def predict(self, table: _Table) -> "Column":
         # X w, from the unrounded w: far from x = 0 the terms are huge and nearly cancel.
@@ -1678,34 +1749,6 @@ class _ExactFit(_FloatFit):
         for rows, factors, unit in self.exact_chunks(table):
             for row in rows:
                 yield _times(row, factors), unit
-
-    def state(self) -> "State":
-        return {"names": self.names, "w": self.w, "unit": self.unit}
-
-
-class _SolvedFit(_ExactFit):
-    """An exact fit, with the sums and the inverse of X'X that it came from."""
-
-    def __init__(
-        self, sums: "_ExactSums", lambda_reg: float, inverse: "_Inverse", w: "Exact"
-    ) -> None:
-        super().__init__(sums.names, sums.degree, *w)
-        self.sums = sums
-        self.lambda_reg = lambda_reg
-        self.inverse = inverse
-
-    def variance_inflation(self, is_centred: bool) -> "Vector":
-        """Return each feature's variation, over the part of it that the others do not explain."""
-        # It is 1 for a feature that is independent of the others, and huge for a dependent one.
-        products, k = self.sums.products, len(self.coef)
-        inflation = []
-        for j in range(-k, 0):  # The features come last in the inverse, and before y in the sums.
-            row = products[j - 1]
-            n, total = (products[0][0], row[0]) if is_centred else (1, 0)
-            variation = n * row[-1] - total * total  # n * sum((x - mean(x))^2)
-            value = _divide(variation * self.inverse.rows[j][j], n * self.inverse.unit)
-            inflation.append(max(value, 1.0))  # Only a user's own intercept can give less.
-        return inflation
 
 
 class _FloatList:
@@ -1738,49 +1781,28 @@ class _FloatList:
 # division with its help takes the solution far beyond the last digit of any float.
 
 _GOOD_PLACES = 64  # An inverse has to be right to so many places: a float's 53, and some to spare.
+_AFFORDABLE = 2**16  # Unknowns times places: so much takes some seconds.
 
 
 def _invert(triangle: "IntRows") -> "_Inverse":
     """Invert a matrix like X'X, given up to its diagonal, with as many places as that takes."""
-    # Dividing row j and column j by 2^bits[j] brings the diagonal just below 1. If the inverse
-    # then has entries up to 2^lost, errors grow by up to 2^(2 * lost). Each of n^2 entries is
-    # rounded n times, so with 8 places to spare,
-    #
-    #     good = places - 2 * lost - margin,   margin = log2(n^3) + 8
+    # Start with places to spare. The inverse takes n^3 steps and a round of long division n^2, so
+    # a small matrix can also afford those that save it most of the rounds.
     n = len(triangle)
     bits = [(_bit_length(row[-1]) + 1) // 2 for row in triangle]
-    margin = _bit_length(n**3) + 8
+    places = 2 * _GOOD_PLACES + _bit_length(n**3) + (2 * max(bits) - _LOWEST_PLACE) // n
 
-    # The inverse takes n^3 steps and a round of long division n^2. So a small matrix can afford
-    # the further places that save it most of those rounds.
-    places = margin + 2 * _GOOD_PLACES + (2 * max(bits) - _LOWEST_PLACE) // n
-
-    # A singular matrix loses all its places, however many it has. By Hadamard's bound no other
-    # loses more than `most_lost`. A large one would take minutes to get there, so it stops at
-    # `most_places`: twice what two columns can lose together, and what n can afford in seconds.
-    most_lost = 2 * sum(bits) + 4 * n
+    # A singular matrix loses all its places, however many it has. To prove a large one singular
+    # would take minutes. So stop at twice what two columns can lose, plus what n can afford.
     most_places = 8 * max(bits) + _AFFORDABLE // n + 4 * _GOOD_PLACES
     while True:
-        rows = [
-            [(value << places) >> (row_bits + b) for value, b in zip(row, bits)]
-            for row, row_bits in zip(triangle, bits)
-        ]
-        pivots = _sweep(rows, places)
-        lost = max(_longest(rows) - places, 0)
-        good = places - 2 * lost - margin
-        is_all_lost = lost > places - _GOOD_PLACES // 2
-        if (
-            good >= max(_GOOD_PLACES, lost)
-            or lost > most_lost
-            or (is_all_lost and places >= most_places)
-        ):
-            return _Inverse(triangle, bits, rows, pivots, places, good, lost > most_lost)
-        places = margin + 2 * _GOOD_PLACES + 3 * lost
+        inverse = _Inverse(triangle, bits, places)
+        is_all_lost = inverse.lost > places - _GOOD_PLACES // 2
+        if inverse.is_reliable or inverse.is_singular or (is_all_lost and places >= most_places):
+            return inverse
+        places = 2 * inverse.lost + 2 * _GOOD_PLACES
         if is_all_lost:
             places = min(places, most_places)
-
-
-_AFFORDABLE = 2**16  # unknowns times binary places
 
 
 def _sweep(rows: "IntRows", places: int) -> "Ints":
@@ -1806,38 +1828,36 @@ def _sweep(rows: "IntRows", places: int) -> "Ints":
 class _Inverse:
     """The inverse of A, as `rows` of integers over `unit`. Scaled, it has `good` right places."""
 
-    # pivots        over 2^places: what the columns before each one leave of its sum of squares
-    # is_reliable   is false if A is singular, or too nearly so. is_singular says that it surely is.
+    # Dividing row j and column j by 2^bits[j] brings the diagonal just below 1. If the inverse then
+    # has entries up to 2^lost, errors grow by up to 2^(2 * lost). Each of n^2 entries is rounded n
+    # times. So with 8 places to spare,
+    #
+    #     good = places - 2 * lost - log2(n^3) - 8
+    #
+    # `pivots`, over 2^places, are what the columns before each one leave of its sum of squares.
 
-    def __init__(
-        self,
-        triangle: "IntRows",
-        bits: "Ints",
-        swept: "IntRows",
-        pivots: "Ints",
-        places: int,
-        good: int,
-        is_singular: bool,
-    ) -> None:
+    def __init__(self, triangle: "IntRows", bits: "Ints", places: int) -> None:
         self.A = _square(triangle)
         self.bits = bits
         self.places = places
+        rows = [
+            [(value << places) >> (row_bits + b) for value, b in zip(row, bits)]
+            for row, row_bits in zip(triangle, bits)
+        ]
+        self.pivots = [pivot << (2 * b) for pivot, b in zip(_sweep(rows, places), bits)]
+        self.lost = max(_longest(rows) - places, 0)
+        good = places - 2 * self.lost - _bit_length(len(rows) ** 3) - 8
         self.is_reliable = good >= _GOOD_PLACES
-        self.is_singular = is_singular
+        self.is_singular = self.lost > 2 * sum(bits) + 4 * len(rows)  # by Hadamard's bound
 
         # Keep only the good places, and undo the scaling.
         self.good = good = max(good, _GOOD_PLACES)
         longest = 2 * max(bits)
-        for row, row_bits in zip(swept, bits):
+        for row, row_bits in zip(rows, bits):
             for j, value in enumerate(row):
                 row[j] = _round(-value, places - good) << (longest - row_bits - bits[j])
-        self.rows = _square(swept)
+        self.rows = _square(rows)
         self.unit = 1 << (good + longest)
-        self.pivots = [pivot << (2 * b) for pivot, b in zip(pivots, bits)]
-
-    def uncentred_inflation(self) -> "Ints":
-        """Return A[j][j] * inverse[j][j], over the unit. For a column of zeros it is huge."""
-        return [row[j] * (self.A[j][j] or 1) for j, row in enumerate(self.rows)]
 
     def solve(self, b: "Ints") -> "Exact":
         """Return the x with A x = b, to places far beyond the smallest float."""
@@ -1879,101 +1899,74 @@ def _round(value: int, places: int) -> int:
 # ---- Columns that depend on each other -----------------------------------------------
 #
 # In floats, x1 = 3 * x0 holds only up to rounding. An exact solve would fit y by that rounding,
-# with coefficients near 1e16. So columns count as dependent when their noise could make them so.
+# with coefficients near 1e16. So with no penalty we refuse in two cases. Both read only the sums,
+# so that the verdict cannot depend on how the rows arrived. Z is the inverse of X'X.
 #
-# Dependence gives X'X a determinant of 0, so we ask how much of the determinant the noise could
-# be. Let Z be the inverse of X'X. A row x has a leverage, from 0 to 1, which is how far it pulls
-# the fit to itself. On average, noise of size e in its entry j adds this share to the determinant:
+# 1. The floats' own noise could make X'X singular. Noise of a share t[j] of each value in column
+#    j can add t[j]^2 * X'X[j][j] * Z[j][j] of itself to the determinant. Refuse if those add up
+#    to more than 1. A polynomial's powers are exact. There, each pivot over the one before is the
+#    square of how far x still varies, so refuse if that is within the square of x's noise.
 #
-#     sway = weight * e^2 * ((1 - leverage) * Z[j][j] + weight * (Z x)[j]^2)
-#     leverage = weight * x' Z x
-#
-# We refuse if the sways add up to more than 1. A row that dwarfs the others has large noise, but
-# a leverage near 1: the fit follows it wherever it is, and it sways almost nothing. Where a
-# spreadsheet has cut the values short, their last decimal digit is noise too.
-#
-# A stream has no rows, and has to assume the worst, sway = weight * e^2 * Z[j][j]. With e a
-# share t[j] of the value, that adds up to
-#
-#     sum over j of (t[j]^2 * inflation[j]),   inflation[j] = X'X[j][j] * Z[j][j]
-#
-# That is _SolvedFit's variance inflation, uncentred. The sums know each column's t from a count
-# of its inexact values, since counts can be added: a desktop's float counts 1, a float32 4^29.
+# 2. A column is a copy, and the fit leans on the difference. A spreadsheet or a scaler hides how
+#    much was rounded. But sort the shares of the columns' variations that the earlier columns
+#    leave unexplained. Among powers they fall by degrees, and at a copy all at once.
 
-_NOISE_UNIT = 4**53  # Rounding is counted in squares of a desktop float's last digit.
+_STEEPEST_FALL = 10**14  # as from a difference in the eighth digit, where R's lm drops a column
+_LARGEST_EFFECT = 100  # times the spread of y. Effects that are larger must nearly cancel.
+
+# The sums know each column's t from a count of its inexact values, since counts can be added. A
+# value counts the square of its last digit: a desktop's float 1, and a float32 4^29.
+_NOISE_UNIT = 4**53
 _COARSEST = 4 ** (53 - 11)  # what one value counts in the coarsest floats, of 11 digits
 
 
-def _check_rows(fit: _SolvedFit, table: _Table, weights: "Column") -> None:
-    """Apply the rule to the rows of a fit, and note in its sums if it took the rows to pass."""
-    if fit.lambda_reg:
-        return
-    sums = fit.sums
-    is_suspect = _fails_at_worst(sums, fit.inverse)
-    is_cut = False
-    if len(table.columns) > 1:
-        is_cut = _may_be_cut(table, fit.variance_inflation(fit.fit_intercept))
-    if (is_suspect or is_cut) and _is_swayed(fit, table, weights):
-        is_weighted = sums.n_weighted > 0
-        raise _dependence_error(sums, fit.inverse, is_certain=True, may_be_dwarfed=is_weighted)
-    if is_suspect:  # Note it, or a saved copy, which has no rows, would be refused.
-        sums.cleared = len(fit.w)
+def _are_dependent(sums: _ExactSums, inverse: _Inverse, w: "Ints", unit: int) -> bool:
+    """Apply the rule to the sums, given their inverse and their solution w over `unit`."""
+    inflation = [row[j] * inverse.A[j][j] for j, row in enumerate(inverse.rows)]
+    if min(inflation) < 0:
+        raise ValueError(_NEVER_ADDED)
+    if not any(sums.inexact):
+        return False
+    inflation = inflation[-len(sums.inexact) :]  # The ones have no noise.
+    if sums.exempt is not None:
+        return _fail_older_rules(sums, inverse, inflation)
+
+    noises, noise_unit = _noises(sums)
+    if sums.degree:  # t^2 * mean(x^2) is x_noise over x_unit.
+        x_noise, x_unit = noises[0] * sums.products[1][1], noise_unit * sums.products[0][0]
+        pairs = zip(inverse.pivots, inverse.pivots[1:])
+        return any([pivot * x_unit < x_noise * before for before, pivot in pairs])
+    if _dot(noises, inflation) > noise_unit * inverse.unit:
+        return True
+    return len(noises) > 1 and _leans_on_a_copy(sums, inverse, w, unit)
 
 
-def _is_swayed(fit: _SolvedFit, table: _Table, weights: "Column") -> bool:
-    """Do the sways of these rows add up to more than 1?"""
-    # Equal rows were rounded alike, so they count as one, with the sum of their weights. Z is the
-    # inverse of the sums' integers, so the weights are multiplied by the sums' unit.
-    integers, weight_unit = _integers(weights)
-    merged: dict[object, int] = {}
-    for row, weight in zip(zip(*table.columns), integers):
-        key = row, tuple(map(type, row))  # An int was not rounded as an equal float was.
-        merged[key] = merged.get(key, 0) + weight * fit.sums.unit
-
-    Z = fit.inverse.rows
-    decimals = list(map(_decimal_digits, table.columns))
-    sway = 0.0
-    for row, (x, unit) in zip(zip(*table.columns), fit.exact_rows(table)):
-        weight = merged.pop((row, tuple(map(type, row))), 0)
-        Zx = [_dot(z_row, x) for z_row in Z]
-        one = weight_unit * fit.inverse.unit * unit**2
-        free = one - weight * _dot(x, Zx)  # 1 - leverage, over the unit `one`
-
-        # Noise of a share t in a feature moves x by t * m. These are m' Z m and m' Z x.
-        if fit.degree:  # It moves all the powers together, and x^k by k times as much.
-            m = _times(range(0 if fit.fit_intercept else 1, fit.degree + 1), x)
-            moves = [(_quadratic(Z, m), _dot(m, Zx))]
-        else:
-            moves = [(x[j] ** 2 * Z[j][j], x[j] * Zx[j]) for j in range(-len(row), 0)]
-        for (mZm, mZx), value, digits, (most, finest) in zip(moves, row, table.digits, decimals):
-            if _inexact_values([value], digits):
-                t = _noise_share(digits)
-                if len(row) > 1:  # Columns may differ by their last decimal digit, up to 1e-5.
-                    size = math.log(abs(value)) / math.log(10)
-                    last_place = max(finest, math.floor(size) + 1 - most)
-                    t = max(t, math.pow(10, min(last_place - size, -5)))
-                sway += t * t * _divide(weight * (free * mZm + weight * mZx**2), one * one)
-        if sway > 1:
-            return True
+def _leans_on_a_copy(sums: _ExactSums, inverse: _Inverse, w: "Ints", unit: int) -> bool:
+    """Is there a steep fall, and among the columns involved an inexact one with a huge effect?"""
+    by_earlier, by_others = _unexplained_shares(sums, inverse)
+    shares = sorted(by_earlier) + [1 << inverse.places]
+    largest = (_LARGEST_EFFECT * unit) ** 2 * sums.variation(-1)
+    for low, high in zip(shares, shares[1:]):
+        if high > _STEEPEST_FALL * low:
+            for j in range(-len(sums.inexact), 0):  # The features come last, but for y in the sums.
+                is_involved = by_others[j] ** 2 < low * high  # over half way down the fall
+                if is_involved and sums.inexact[j] and w[j] ** 2 * sums.variation(j - 1) > largest:
+                    return True
     return False
 
 
-def _fails_at_worst(sums: _ExactSums, inverse: _Inverse) -> bool:
-    """Might the sways add up to more than 1, for all that the sums can tell?"""
-    inflation = inverse.uncentred_inflation()
-    if min(inflation) < 0:
-        raise ValueError(_NEVER_ADDED)
-    noises = [_noise(count, sums.n) for count in sums.inexact]
-    start = len(sums.products) - 1 - len(inflation)  # 1 if the column of ones is left out
-    if sums.degree:
-        # For the powers of one x, the sum is over j and k, of t^2 * j * k * X'X[j][k] * Z[j][k].
-        powers = list(range(start, sums.degree + 1))
-        total = 0
-        for j, row, inverse_row in zip(powers, inverse.A, inverse.rows):
-            total += noises[0] * j * _dot(powers, _times(row, inverse_row))
-    else:
-        total = _dot(([0] + noises)[start:], inflation)
-    return total > sums.n * _NOISE_UNIT * inverse.unit
+def _unexplained_shares(sums: _ExactSums, inverse: _Inverse) -> "tuple[Ints, Ints]":
+    """Return the share of each column that the earlier ones leave, and that all the others do."""
+    # They are pivot / variation and 1 / (Z[j][j] * variation), here over 2^places.
+    n, one = sums.products[0][0], 1 << inverse.places
+    by_earlier, by_others = [], []
+    for j in range(-len(inverse.rows), 0):
+        # A constant column has no variation, so it is measured by its size.
+        variation = abs(sums.variation(j - 1) or sums.variation(j - 1, is_centred=False)) or 1
+        by_earlier.append(min(abs(inverse.pivots[j]) * n // variation, one))
+        inflation = abs(inverse.rows[j][j]) * variation or 1
+        by_others.append(min(one * n * inverse.unit // inflation, one))
+    return by_earlier, by_others
 
 
 def _inexact_count(values: "Column", digits: int) -> int:
@@ -1981,72 +1974,54 @@ def _inexact_count(values: "Column", digits: int) -> int:
     return len(_inexact_values(values, digits)) << (2 * (53 - digits))
 
 
-def _noise(count: int, n: int) -> int:
-    """Return n * t^2 over _NOISE_UNIT, for a column of n values with this _inexact_count."""
-    digits = 53 - _bit_length(count // n) // 2  # as the count tells them
-    return count << (2 * (digits - 1) // 5)  # Each digit of t is two of t^2.
+def _noises(sums: _ExactSums) -> "Exact":
+    """Return t^2 for each feature."""
+    noises = []
+    for count in sums.inexact:
+        digits = 53 - _bit_length(count // sums.n) // 2  # as the count tells them
+        noises.append(count * _noise_growth(digits))
+    return noises, sums.n * _NOISE_UNIT
 
 
-def _may_be_cut(table: _Table, variance_inflation: "Vector") -> bool:
-    """Might columns depend on each other but for the digits that a spreadsheet has dropped?"""
-    # A spreadsheet saves about 10 digits, and its rounding is far above a float's noise. We suspect
-    # it where the R language would refuse: at a variance inflation of 1e14, as from noise of 1e-7.
-    # And only in values of up to 12 digits. Powers made in floats have 16, and real inflation.
-    most = 0
-    if max(variance_inflation) > 1e14:
-        for column, inflation in zip(table.columns, variance_inflation):
-            if inflation > 1e11:  # It takes part in the dependence.
-                digits, _ = _decimal_digits(column)
-                most = max(most, digits)
-    return 0 < most <= 12
+def _dependent_columns(sums: _ExactSums, inverse: _Inverse) -> "tuple[Ints, Ints]":
+    """Return the columns that depend on each other, and the last of each set. -1 is the last."""
+    # Those are the ones that have lost over half as many digits as the worst. If there is an
+    # inverse, only rounding is at fault, so the worst is an inexact one.
+    by_earlier, by_others = _unexplained_shares(sums, inverse)
+    inexact = [by_others[j] for j in range(-len(sums.inexact), 0) if sums.inexact[j]]
+    limit = (min(inexact if inverse.is_reliable else by_others) + 1) << inverse.places
+    involved = [j for j in range(-len(by_others), 0) if by_others[j] ** 2 < limit]
+    return involved, [j for j in involved if by_earlier[j] ** 2 < limit] or involved[-1:]
 
 
-def _decimal_digits(column: "Column") -> "tuple[int, int]":
-    """Return the most digits of any inexact value, and the finest place: 3 and -2 for 1.25."""
-    most, finest = 0, 400
-    for value in _inexact_values(column, _DIGITS):
-        text = "{:.14e}".format(abs(value))
-        fraction, exponent = text.split("e")
-        digits = len(fraction.rstrip("0")) - 1 if float(text) == abs(value) else 15  # or more
-        most, finest = max(most, digits), min(finest, int(exponent) + 1 - digits)
-    return most, finest
-
-
-def _dependence_error(
-    sums: _ExactSums, inverse: _Inverse, is_certain: bool, may_be_dwarfed: bool
-) -> SingularMatrixError:
-    """Say why the normal equation has no single solution.
-
-    is_certain is false if the solve gave up. may_be_dwarfed says that a few rows may be to blame.
-    """
-    names = _coef_names(sums.names)
+def _dependence_error(sums: _ExactSums, inverse: _Inverse) -> SingularMatrixError:
+    """Say why the normal equation has no single solution, and what to do."""
+    names = ["(Intercept)"] + _coef_names(sums.names)
     cause = "x has too few different values; lower degree, or set lambda_reg"
     if not sums.degree:
-        inflation = [_divide(abs(value), inverse.unit) for value in inverse.uncentred_inflation()]
-        cause = _dependent((["(Intercept)"] + names)[-len(inflation) :], inflation, is_certain)
+        involved, spare = [[names[j] for j in js] for js in _dependent_columns(sums, inverse)]
+        problem = "constant or depend on each other"
+        if not (inverse.is_reliable or inverse.is_singular):
+            problem = "dependent, or too ill-conditioned to solve at this size"
+        cause = "these columns are %s: %s; " % (problem, ", ".join(involved))
+        cause += "drop one from each set (%s), or set lambda_reg" % ", ".join(spare)
+        cause += _BUT_FOR_ROUNDING if inverse.is_reliable else ""
     if sums.decay_places:
         return SingularMatrixError("decay has left too few rows that count; add rows. Or " + cause)
 
-    n = sums.products[0][0]
-    for name, row, count in zip(names, sums.products[1:], sums.inexact):
-        variation = n * row[-1] - row[0] ** 2  # n * sum((x - mean(x))^2)
-        if 0 < variation * sums.n * _NOISE_UNIT <= _noise(count, sums.n) * n * row[-1]:
-            cause = name + _LAST_DIGITS
-    if may_be_dwarfed:
-        cause += ". Or a few rows dwarf the rest, by size or weights; even them, or pass all to fit"
+    noises, unit = _noises(sums)
+    for j, noise in enumerate(noises, 1):
+        if 0 < sums.variation(j) * unit <= noise * sums.variation(j, is_centred=False):
+            cause = names[j] + _LAST_DIGITS
+    if inverse.is_reliable and sums.n_weighted:
+        cause += ". Or a few weights dwarf the rest; even them out, or set a tiny lambda_reg"
     return SingularMatrixError(cause)
 
 
-def _dependent(names: "list[str]", inflation: "Vector", is_certain: bool = True) -> str:
-    """Name the columns that lost over half as many digits as the worst, and the ways out."""
-    worst = max(inflation)
-    threshold = math.sqrt(worst) if worst > 1 else worst
-    involved = [name for name, value in zip(names, inflation) if value >= threshold]
-    cause = "constant or depend on each other"
-    if not is_certain:
-        cause = "dependent, or too ill-conditioned to solve at this size"
-    ways_out = "drop one, centre x before taking its powers, or set lambda_reg"
-    return "these columns are %s: %s; %s" % (cause, ", ".join(involved), ways_out)
+_BUT_FOR_ROUNDING = (
+    ". They differ only in late digits. If that is real, use their difference as a column, pass"
+    " ints, centre x before taking its powers, or drop a row that dwarfs the rest"
+)
 
 
 # ---- Decay ---------------------------------------------------------------------------
@@ -2054,7 +2029,8 @@ def _dependent(names: "list[str]", inflation: "Vector", is_certain: bool = True)
 # Exact sums would grow longer with every decay. So they are rounded, at a fixed place too fine
 # to reach a result.
 
-_DECAY_MARGIN = 128  # binary places, below the square of the smallest float
+_DECAY_MARGIN = 128  # binary places, below the square of the smallest float. Saves rely on it.
+_SAFE_DIGITS = 80  # a float's 53, and 27 for the roundings of 2^27 decays that all still count
 
 
 def _decayed(sums: "_ExactSums | None", factor: float) -> "_ExactSums | None":
@@ -2076,20 +2052,24 @@ def _decayed(sums: "_ExactSums | None", factor: float) -> "_ExactSums | None":
 
 
 def _check_not_faded(
-    sums: _ExactSums, lambda_reg: float, inverse: _Inverse, solution: "Exact"
+    sums: _ExactSums, lambda_reg: float, inverse: _Inverse, w: "Ints", unit: int
 ) -> None:
     """Refuse a solution that the rounding of decayed sums could change."""
-    # An error e in each sum moves w[j] by up to e * sum(abs(inverse[j])) * (1 + sum(abs(w))).
-    # That has to stay 80 digits below w[j]: 60 for the float, 20 for errors that add up.
-    w, unit = solution
+    # Each sum is off by e = 2^-decay_places. So w[j] has to stay _SAFE_DIGITS above
+    #
+    #     error = e * (1 + sum(abs(w))) * sum(abs(inverse[j]))
     _, penalty_unit = _integers([lambda_reg])
-    scale = sums.unit * penalty_unit  # as in _solve
-    reach = (scale * (unit + sum(map(abs, w)))) << 80
+    size = sums.unit * penalty_unit * (unit + sum(map(abs, w)))  # in _normal_equation's units
+    places = sums.decay_places + _bit_length(inverse.unit) - 1 - _SAFE_DIGITS
     smallest = unit >> ((sums.decay_places - _DECAY_MARGIN) // 2)  # the least float there was
-    places = sums.decay_places + _bit_length(inverse.unit) - 1  # of e, and of the inverse
-    for wj, row in zip(w, inverse.rows):
-        if (reach * sum(map(abs, row))) >> places > abs(wj) + smallest:
-            raise SingularMatrixError("x has been constant for too long; add rows where it differs")
+    errors = [(size * sum(map(abs, row))) >> places for row in inverse.rows]
+    faded = [j for j in range(-len(w), 0) if errors[j] > abs(w[j]) + smallest]
+    if faded:
+        names = ["(Intercept)"] + _coef_names(sums.names, sums.degree)
+        raise SingularMatrixError(
+            "these columns have been constant for so long that decay has left nothing of them: %s;"
+            " add rows where they differ, or set lambda_reg" % ", ".join([names[j] for j in faded])
+        )
 
 
 # ---- Saving --------------------------------------------------------------------------
@@ -2098,53 +2078,53 @@ def _check_not_faded(
 # and no Python finds too long.
 
 
-def _save(sums: _ExactSums, lambda_reg: float, fit_intercept: bool) -> "State":
+def _save(
+    sums: "_ExactSums | None", lambda_reg: float, fit_intercept: bool, degree: int
+) -> "State":
     """Return what to_dict returns."""
     (numerator,), denominator = _integers([lambda_reg])
-    save = {
-        "format": 1,
-        "degree": sums.degree,
-        "lambda_reg": [hex(numerator), hex(denominator)],
-        "fit_intercept": fit_intercept,
-        "names": list(sums.names),
-        "counts": list(map(hex, [sums.n, sums.n_weighted] + sums.inexact)),
-        "sums": [list(map(hex, row)) for row in sums.products],
-        "unit": hex(sums.unit),
-    }
-    if sums.decay_places:
-        save.update(format=2, places=sums.decay_places)
-    if sums.cleared:
-        save["cleared"] = sums.cleared
+    save: State = {"format": 3, "degree": degree, "fit_intercept": fit_intercept, "sums": None}
+    save["lambda_reg"] = [hex(numerator), hex(denominator)]
+    if sums:
+        save["names"] = list(sums.names)
+        save["counts"] = list(map(hex, [sums.n, sums.n_weighted] + sums.inexact))
+        save["sums"] = [list(map(hex, row)) for row in sums.products]
+        save["unit"] = hex(sums.unit)
+        save["places"] = sums.decay_places
+        if sums.exempt is not None:
+            save["exempt"] = sums.exempt
     return save
 
 
-def _load_sums(save: "State", is_polynomial: bool) -> _ExactSums:
-    """Return the sums that a save holds, if real rows could have them."""
-    _require(save["format"] in (1, 2), "format", save["format"], "1 or 2 (else get a newer linreg)")
+def _load_sums(save: "State", is_polynomial: bool) -> "_ExactSums | None":
+    """Return the sums that a save holds, if real rows could have them, or None for no rows."""
+    _require(
+        save["format"] in (1, 2, 3), "format", save["format"], "1 to 3 (or get a newer linreg)"
+    )
+    save = save if save["format"] == 3 else _upgraded_save(save)
     degree = _read_whole("degree", save["degree"], 0)
     if bool(degree) != is_polynomial:
         raise ValueError("PolynomialRegression and LinearRegression each load their own")
+    if save["sums"] is None and "counts" not in save:
+        return None
+
     names = list(_as_list(save["names"], "names"))
     _require(set(map(type, names)) in ({str}, {type(None)}), "names", names, "text or None")
-    if degree:
-        _check_features([None], names)
-    _check_width(len(names))
+    _check_width(names, degree)
     counts = _from_hex(save["counts"], 2 + len(names))
     products = [_from_hex(row, i + 1) for i, row in enumerate(save["sums"])]
     _check_lengths("sums", len(products), "the model", (degree or len(names)) + 2)
     unit = int(save["unit"], 16)
-    places = _read_whole("places", save["places"], _DECAY_MARGIN) if save["format"] == 2 else 0
+    places = 0 if save["places"] == 0 else _read_whole("places", save["places"], _DECAY_MARGIN)
+    exempt = _read_whole("exempt", save["exempt"], 0) if "exempt" in save else None
 
-    cleared = _read_whole("cleared", save.get("cleared", 0), 0)
     n, n_weighted, *inexact = counts
-    sums = _ExactSums(names, degree, products, unit, places, n, n_weighted, inexact, cleared)
+    sums = _ExactSums(names, degree, products, unit, places, n, n_weighted, inexact, exempt)
     is_power_of_two = unit > 0 and unit & (unit - 1) == 0
     are_counts = min(counts) >= 0 and n < 2**64 and max(counts) <= n * _COARSEST
-    if sums.decay_places:  # Rounded sums need not be quite possible, but no square is negative.
-        are_sums = sums.n > 0 and min([row[-1] for row in products]) >= 0
-    else:
-        are_sums = sums.are_possible()
-    if not (is_power_of_two and are_counts and are_sums):
+    no_square_is_negative = min([row[-1] for row in products]) >= 0
+    are_sums = n > 0 if places else sums.are_possible()  # Rounded sums need not be quite possible.
+    if not (is_power_of_two and are_counts and no_square_is_negative and are_sums):
         raise ValueError("no rows could have its sums")
     return sums
 
@@ -2154,23 +2134,1015 @@ def _from_hex(texts: "Any", length: int) -> "Ints":
     return [int(text, 16) for text in texts]
 
 
-def _restored_sums(pickled: "Any") -> _ExactSums:
-    """Return the sums that a pickle holds: as a dict, or up to 0.2.0 as an object."""
-    if isinstance(pickled, dict):
-        return _ExactSums(**pickled)
-    old = pickled.__dict__
-    products = old.get("products") or old["table"]  # as 0.1.0 called them
-    n, n_weighted, *inexact = old["counts"]
-    rest = old["unit"], old.get("decay_places", 0), n, n_weighted, inexact
-    return _ExactSums(old["names"], old["degree"], products, *rest)
+def _upgraded_save(save: "State") -> "State":
+    """Return a save of format 1 or 2 as one of format 3."""
+    places = _read_whole("places", save["places"], 1) if save["format"] == 2 else 0
+    return dict(save, places=places, exempt=save.get("cleared", 0))
 
 
-# Pickles of 0.1.0 look for these names. Only their attributes are read, so any class will do.
-_Sums = _Solution = _Settings = _ExactSums
+def _fail_older_rules(sums: _ExactSums, inverse: _Inverse, inflation: "Ints") -> bool:
+    """Would every older release have refused these sums, which one of them stored?"""
+    # What gave answers has to keep giving them, until its rows change. 0.1.0 was the most lenient:
+    # it refused only a column within a few roundings of the others, and never a power. And 0.3.0
+    # could clear a fit by its rows, for so many unknowns as `exempt` says.
+    if sums.degree > 1 or len(inverse.rows) <= (sums.exempt or 0):
+        return False
+    return (
+        _ROUNDINGS**2 * max(_times(sums.inexact, inflation)) > sums.n * _NOISE_UNIT * inverse.unit
+    )
 
 
 # ======================================================================================
-# Part 4. Matrix
+# Part 4. Inference
+# ======================================================================================
+#
+# Take y to be the true line plus independent normal noise. The residuals estimate the size of
+# that noise, sigma, and the inverse of X'X tells how much of it reaches the estimates:
+#
+#     sigma^2 = rss / df,   rss = sum(residuals^2),   df = rows - unknowns
+#     variance of x . w = sigma^2 * x' inverse(X'X) x,   for any row x
+
+
+class _Summary:
+    """The statistics of a fit, as R's lm gives them. What is undefined is NaN.
+
+    These lists have the intercept first, if there is one:
+        names               the name of each term
+        estimates           its fitted value
+        std_errors          the standard error of that
+        t_values            the estimate over its standard error
+        p_values            the chance of a t so far from 0, if the true value were 0
+        conf_int            (low, high), the confidence interval of the estimate
+        covariance          its row in the estimates' covariance matrix
+
+    This one has no entry for the intercept:
+        vif                 how many times the other features inflate the estimate's variance
+
+    And for the fit as a whole:
+        r_squared           the share of the variation in y that the fit explains
+        adj_r_squared       the same, less what that many features explain by chance
+        residual_std_error  the estimated standard deviation of the noise
+        f_statistic         the test that every coefficient but the intercept is 0
+        f_p_value           the chance of so large an F, if they were
+        n                   the number of rows with a weight above 0
+        df_residual         n, less the number of estimates
+    """
+
+    def __init__(self, scatter: "_Scatter", level: float, names: "Any") -> None:
+        fit, df = scatter.fit, scatter.df
+        critical_t = _t_quantile(level, df)
+        self._level = _number(level)
+        self._is_centred = fit.fit_intercept or _makes_ones(scatter.sums, scatter.inverse)
+        self.n = scatter.sums.n
+        self.df_residual = df
+        self.residual_std_error = scatter.sigma
+
+        start = 0 if fit.fit_intercept else 1
+        self.names = (["(Intercept)"] + _given_names(fit, names))[start:]
+        self.estimates = ([fit.intercept] + fit.coef)[start:]
+        diagonal = [row[j] for j, row in enumerate(scatter.inverse.rows)]
+        self.std_errors = [scatter.std_error(value, 1) for value in diagonal]
+        pairs = list(zip(self.estimates, self.std_errors))
+        self.t_values = [_ratio(b, error) for b, error in pairs]
+        self.p_values = [_tail(abs(t), 1, df) for t in self.t_values]
+        self.conf_int = [(b - critical_t * error, b + critical_t * error) for b, error in pairs]
+        self.covariance = scatter.covariance()
+        self.vif = scatter.variance_inflation(self._is_centred)
+
+        overall = scatter.overall_fit(self._is_centred)
+        self.r_squared, self.adj_r_squared, self.f_statistic, self.f_p_value = overall
+
+    def __repr__(self) -> str:
+        percent = _show(100 * self._level, 100 - 100 * self._level, 5)
+        cells = [["", "Estimate", "Std. Error", "t value", "Pr(>|t|)", "", percent + "% interval"]]
+        for j, error in enumerate(self.std_errors):
+            row = [self.names[j], _show(self.estimates[j], error, 6), _rounded(error, 5)]
+            row += [_rounded(self.t_values[j], 4), _rounded(self.p_values[j], 4)]
+            cells.append(row + [_show(end, error, 5) for end in self.conf_int[j]])
+
+        df, k = self.df_residual, len(self.estimates) - self._is_centred
+        sigma, f = _rounded(self.residual_std_error, 5), _rounded(self.f_statistic, 5)
+        r_squared, adjusted = [_show(r, 1 - r, 6) for r in (self.r_squared, self.adj_r_squared)]
+        kind = "" if self._is_centred else " (uncentred)"
+        lines = _aligned(cells) + [
+            "---",
+            "Residual standard error: %s on %d degrees of freedom" % (sigma, df),
+            "R-squared%s: %s, adjusted: %s" % (kind, r_squared, adjusted),
+            "F-statistic: %s on %d and %d degrees of freedom, p-value: %s"
+            % (f, k, df, _rounded(self.f_p_value, 4)),
+        ]
+        features = self.names[-len(self.vif) :]
+        overlapping = [name for name, vif in zip(features, self.vif) if vif > 1e4]
+        if overlapping:
+            lines.append(
+                "Estimates that mean little alone (vif over 1e4): " + ", ".join(overlapping)
+            )
+        return "\n".join(lines)
+
+    def __setstate__(self, state: "State") -> None:
+        self.__dict__.update(state)
+        old = self.__dict__.pop("_fit", None)
+        if old:  # A pickle of 0.1.0 has its fit, and lacks three fields.
+            sums, self._is_centred = _ExactSums(**_upgraded_sums(old.sums)), old.first == 0
+            scatter = _Scatter(_ExactFit(old.names, sums.degree, old.w, old.unit), sums, 0)
+            self.covariance = scatter.covariance()
+            self.vif = scatter.variance_inflation(self._is_centred)
+
+
+def _makes_ones(sums: _ExactSums, inverse: _Inverse) -> bool:
+    """Do the user's own columns hold an intercept: a column of ones, or some that add up to it?"""
+    # Fit the ones by them, and see what is left over.
+    XtX = _square(sums.products[:-1])  # with the ones first
+    mix, unit = inverse.solve(XtX[0][1:])
+    leftover = _quadratic(XtX, [-unit] + mix)
+    if _is_zero(leftover, unit**2):
+        return True
+
+    # It may be their noise. But that of powers cancels, and 0.3.0 exempted only harmless noise.
+    noises, noise_unit = _noises(sums)
+    noise = sum([t2 * row[-1] * m**2 for t2, row, m in zip(noises, sums.products[1:], mix)])
+    return leftover * noise_unit <= noise and not (sums.degree or sums.exempt)
+
+
+def _show(value: float, error: float, decimals: int) -> str:
+    """Return the value to so many digits, or to more if it takes more to show its error."""
+    if not error > _EPSILON * abs(value):  # It is NaN, or too small to show.
+        return _rounded(value, _DECIMALS)
+    needed = 1  # to reach the error's first digit
+    while abs(value) > error:
+        needed += 1
+        error *= 10
+    wanted = min(max(decimals, needed + 2), _DECIMALS)
+    return _rounded(value, max(wanted, needed))
+
+
+def _aligned(cells: "list[list[str]]") -> "list[str]":
+    """Return the lines of a table: the first column to the left, the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    layout = "%%-%ds" % widths[0] + "".join(["  %%%ds" % width for width in widths[1:]])
+    return [layout % tuple(row) for row in cells]
+
+
+class _Scatter:
+    """What the residuals of a fit say about the noise: rss, df and sigma."""
+
+    def __init__(self, fit: _ExactFit, sums: _ExactSums, lambda_reg: float) -> None:
+        if lambda_reg:
+            raise ValueError("a penalty biases the fit, so errors would mislead; set lambda_reg=0")
+        sums.check_not_decayed()
+        self.fit = fit
+        self.sums = sums
+        self.inverse = _invert(_normal_equation(sums, 0, fit.fit_intercept)[0])
+        self.df = sums.n - len(fit.w)
+
+        # A residual is [1, x, y] . [-w, 1], so the sums hold rss already. It comes out as an
+        # integer over sums.unit * fit.unit^2.
+        w = fit.w if fit.fit_intercept else [0] + fit.w
+        rss = _quadratic(_square(sums.products), w + [-fit.unit])
+        if rss < 0:
+            raise ValueError(_NEVER_ADDED)
+        self.rss = 0 if _is_zero(rss, fit.unit**2) else rss
+        self.sigma = _root(self.rss, self.df * sums.unit * fit.unit**2)
+        self.divisor = self.df * self.inverse.unit * fit.unit**2  # makes rss * inverse a variance
+
+    def std_error(self, spread: int, unit: int) -> float:
+        """Return that of x . w, given spread = x' inverse(X'X) x for integers x over `unit`."""
+        return _root(self.rss * spread, self.divisor * unit**2)
+
+    def covariance(self) -> "Rows":
+        """Return sigma^2 * inverse(X'X)."""
+        return [[_divide(self.rss * v, self.divisor) for v in row] for row in self.inverse.rows]
+
+    def variance_inflation(self, is_centred: bool) -> "Vector":
+        """Return each feature's variation, over the part of it that the others do not explain."""
+        unit = self.sums.products[0][0] * self.inverse.unit
+        inflation = []
+        for j in range(-len(self.fit.coef), 0):  # The features come last, but for y in the sums.
+            value = _divide(self.sums.variation(j - 1, is_centred) * self.inverse.rows[j][j], unit)
+            inflation.append(max(value, 1.0))  # Only a user's own intercept can give less.
+        return inflation
+
+    def overall_fit(self, is_centred: bool) -> "tuple[float, float, float, float]":
+        """Return R^2, adjusted R^2, F and the p-value of F."""
+        # With k estimates beside any intercept, and total = sum((y - mean(y))^2) or else sum(y^2):
+        #
+        #     R^2 = explained / total,   explained = total - rss
+        #     adjusted R^2 = 1 - (rss / df) / (total / (df + k))
+        #     F = (explained / k) / (rss / df)
+        #
+        # To stay in integers, each sum of squares is multiplied by n.
+        fit, df = self.fit, self.df
+        k = len(fit.w) - is_centred
+        total = self.sums.variation(-1, is_centred) * fit.unit**2
+        rss = self.sums.products[0][0] * self.rss
+        explained = max(total - rss, 0)
+        r_squared = _divide(explained, total)
+        adjusted = _divide(total * df - rss * (df + k), total * df)
+        if rss == 0 and explained * df > 0:
+            return r_squared, adjusted, _INF, 0.0
+        f_p_value = _tail(_root(explained * df, k * rss), k, df)
+        return r_squared, adjusted, _divide(explained * df, k * rss), f_p_value
+
+
+def _intervals(
+    scatter: _Scatter, X: "Any", level: float, kind: str, sample_weight: "Any"
+) -> "list[tuple[float, float]]":
+    """Return the intervals of predict_interval."""
+    table = _Table(X if _is_sequence(X) else [X], may_be_empty=True)
+    fit = scatter.fit
+    critical_t = _t_quantile(level, scatter.df)
+    _require(str(kind) in ("prediction", "confidence"), "kind", kind, "prediction or confidence")
+    if kind == "prediction" and scatter.sums.n_weighted and sample_weight is None:
+        raise ValueError("the fit is weighted, so pass the new rows' sample_weight too")
+    if table.n == 0:
+        return []
+    if not (sample_weight is None or _is_sequence(sample_weight)):
+        sample_weight = [sample_weight] * table.n
+
+    intervals = []
+    for (x, unit), weight in zip(fit.exact_rows(table), table.weights(sample_weight)):
+        middle = _finite(_divide(_dot(x, fit.w), unit * fit.unit))
+        error = scatter.std_error(_quadratic(scatter.inverse.rows, x), unit)
+        if kind == "prediction":  # A new y adds its own variance, sigma^2 / weight.
+            own_error = scatter.sigma / math.sqrt(weight) if weight else _INF
+            error = _rms([error, own_error]) * math.sqrt(2) if weight else _INF
+        intervals.append((middle - critical_t * error, middle + critical_t * error))
+    return intervals
+
+
+def _given_names(fit: _ExactFit, names: "Any") -> "list[str]":
+    """Name the coefficients, from a name for each of them or for each feature."""
+    names = fit.names if names is None else _as_list(names, "names")
+    if len(names) != len(fit.coef):
+        _check_lengths("names", len(names), "a row of X", len(fit.names))
+    for name, own in zip(map(str, names), fit.names):
+        if name != own and name in fit.names:
+            raise ValueError(
+                "names has %r for the column %r; keep the order %s" % (name, own, fit.names)
+            )
+    return _coef_names(names, len(fit.coef))
+
+
+def _ratio(a: float, b: float) -> float:
+    """Return a / b. If b is 0, that is infinite; and if a is 0 too, NaN."""
+    return a / b if b else a * _INF
+
+
+def _tail(t: float, k: int, df: int) -> float:
+    """Return the chance that F(k, df) exceeds t^2. With k = 1 that is Student's two tails."""
+    if math.isnan(t):
+        return _NAN
+    if t == 0:
+        return 1.0
+    if t == _INF:
+        return 0.0
+
+    # It is the incomplete beta function I(x; a, b), at x = a / (a + b * t^2):
+    #
+    #     I = front * a continued fraction,   front = x^a * (1 - x)^b / Beta(a, b)
+    #
+    # Stirling's formula lets the huge logarithms in front cancel on paper, not in floats:
+    #
+    #     front = sqrt(a * b / (2 pi (a + b))) * t^(2 b) / growth^(a + b) * corrections
+    #     growth = (a + b * t^2) / (a + b)
+    #
+    a, b = df / 2, k / 2
+    excess = b * (t - 1) * (t + 1) / (a + b)  # growth - 1
+    if excess < 1:
+        log_front = 2 * b * math.log(t) - (a + b) * _log1p(excess)
+    else:  # The same, with t^2 taken out of growth, as it may overflow.
+        log_front = -2 * a * math.log(t) - (a + b) * math.log((a / t / t + b) / (a + b))
+    log_front += math.log(a * b / (2 * math.pi * (a + b))) / 2
+    log_front += _stirling_error(a + b) - _stirling_error(a) - _stirling_error(b)
+
+    # The fraction converges on the tail's side. On the other, I(x; a, b) = 1 - I(1 - x; b, a).
+    odds = a / b / t / t  # x / (1 - x)
+    if odds < (a + 1) / (b + 1):
+        return math.exp(log_front + math.log(_beta_fraction(a, b, odds)))
+    return 1 - math.exp(log_front) * _beta_fraction(b, a, 1 / odds)
+
+
+def _beta_fraction(a: float, b: float, odds: float) -> float:
+    """Return I(x; a, b) / front, by Gauss's continued fraction in odds = x / (1 - x)."""
+    # The better-known fraction in x itself loses a digit for each digit of df.
+    #
+    # fraction = 1 + d1 / (1 + d2 / (1 + ...)). Lentz's method takes in one d after another, each
+    # by a factor upper / lower, and so can stop when they no longer matter.
+    fraction, upper, lower = 1.0, 1.0, _INF
+    for m in range(3 * _DIGITS):
+        c = a + 2 * m
+        odd = (m + 1 - b) * (a + m) / (c * (c + 1))
+        even = (m + 1) * (a + b + m) / ((c + 1) * (c + 2))
+        for d in odds * odd, odds * even:
+            upper = 1 + d / upper
+            lower = 1 + d / lower
+            fraction *= upper / lower
+        if abs(upper / lower - 1) <= _EPSILON:
+            break
+    return (1 + odds) / (a * fraction)
+
+
+def _stirling_error(z: float) -> float:
+    """Return log(Gamma(z)) - log(sqrt(2 pi / z) * (z / e)^z)."""
+    error = 0.0
+    while z < _DECIMALS:  # Gamma(z + 1) = z * Gamma(z) takes z up to where the series holds.
+        error += (z + 0.5) * _log1p(1 / z) - 1
+        z += 1
+    return error + 1 / (12 * z) - 1 / (360 * z**3) + z**-5 / 1260
+
+
+_quantiles: "dict[tuple[float, int], float]" = {}  # the last few, since each is slow on a board
+
+
+def _t_quantile(level: float, df: int) -> float:
+    """Return how many standard errors an interval of this level reaches to each side."""
+    _require(0 < _read_setting(level) < 1, "level", level, "between 0 and 1")
+    key = 1 - _number(level), df
+    t = _quantiles.get(key)
+    if t is None:
+        if len(_quantiles) >= 4:
+            _quantiles.clear()
+        t = _quantiles[key] = _invert_tail(*key) if df else _NAN
+    return t
+
+
+def _invert_tail(p: float, df: int) -> float:
+    """Return the t whose two tails hold p, by the secant method."""
+    # Against log(t), log(tail) is nearly straight, and bends one way only. So from a t that is
+    # too large each secant comes closer from that side. With z^2 = -2 log(p), such a start is
+    #
+    #     t^2 = z^2 * exp(z^2 / df)
+    #
+    z_squared = max(-2 * math.log(p), _EPSILON)
+    log_t = (math.log(z_squared) + z_squared / df) / 2
+    step = 0.1  # The first secant needs a second point.
+    miss = math.log(p / _tail(math.exp(log_t + step), 1, df))
+    while step > _EPSILON ** (2 / 3):  # The error left is far smaller than the last step.
+        last_miss = miss
+        miss = math.log(p / _tail(math.exp(log_t), 1, df))
+        if not miss < last_miss:  # Only rounding is left.
+            break
+        step *= miss / (last_miss - miss)
+        log_t -= step
+    return math.exp(log_t)
+
+
+def _log1p(x: float) -> float:
+    """Return log(1 + x), which boards lack."""
+    rounded = 1 + x
+    if rounded == 1:
+        return x
+    return math.log(rounded) * (x / (rounded - 1))  # This makes up for the digits of x it drops.
+
+
+# ======================================================================================
+# Part 5. Diagnostics
+# ======================================================================================
+#
+# A row pulls its own prediction towards its y, by a share that is called its leverage:
+#
+#     leverage = weight * x' inverse(X'X) x
+#
+# So a bad row can hide its residual. A fit without that row would show it, and needs no solving.
+# With r^2 = weight * residual^2 / ((1 - leverage) * sigma^2), the standardised residual's square:
+#
+#     that fit's error at the row = residual / (1 - leverage)
+#     studentized residual^2 = r^2 * (df - 1) / (df - r^2)
+#     Cook's distance = r^2 * leverage / ((1 - leverage) * unknowns)
+
+
+class _Diagnostics:
+    """How unusual each fitted row is. What is undefined is NaN.
+
+    These lists have an entry for each row:
+        residuals              y, less the prediction
+        leverage               from 0 to 1: how much the prediction follows this row's own y
+        studentized_residuals  the residual in standard errors, judged by the other rows
+        cooks_distance         how far the fit would move without this row
+        leave_one_out_errors   y, less the prediction of a fit without this row
+
+    And for the rows in the order given:
+        durbin_watson          near 2 if the residuals are independent; near 0 if they drift
+    """
+
+    _index: "Data" = ()  # the rows' labels, if they have any
+
+    def __init__(self, scatter: "_Scatter", X: "Any", y: "Any", sample_weight: "Any") -> None:
+        fit = scatter.fit
+        table, y, weights = _read_rows(X, y, sample_weight)
+        self._index = list(map(str, table.index))
+        _check_features(fit.names, table.labels)
+        held, given = scatter.sums, _sum_rows(table, y, weights, fit.degree).reduce()
+        if (given.n, given.products, given.unit) != (held.n, held.products, held.unit):
+            raise ValueError("these are not the fitted rows; pass them all, with the same weights")
+
+        (
+            self.residuals,
+            self.leverage,
+            self.studentized_residuals,
+            self.cooks_distance,
+            self.leave_one_out_errors,
+        ) = _transposed(_influence(scatter, table, y, weights))
+
+        # sum((a weighted residual - the one before)^2) / rss
+        weighted = [e * math.sqrt(weight) for e, weight in zip(self.residuals, weights) if weight]
+        changes = _minus(weighted, weighted[:1] + weighted[:-1])
+        self.durbin_watson = _ratio(_rms(changes), _rms(weighted)) ** 2
+
+        # If the residuals are only rounding, the fit is as good as perfect: no row stands out.
+        rounding = _rounding_residuals(fit, table, y, table.y.digits[0])
+        rows = zip(rounding, weights, self.leverage)
+        if _rms(weighted) <= _rms([e * math.sqrt(w * max(1 - h, 0)) for e, w, h in rows if w]):
+            self.studentized_residuals = [_NAN] * table.n
+            self.cooks_distance = [_NAN] * table.n
+            self.durbin_watson = _NAN
+
+    def __repr__(self) -> str:
+        sizes = [0 if math.isnan(t) else abs(t) for t in self.studentized_residuals]
+        ranked = sorted([(-size, row) for row, size in enumerate(sizes)])
+        columns = self.residuals, self.leverage, self.studentized_residuals, self.cooks_distance
+        cells = [["Row", "Residual", "Leverage", "Studentized", "Cook's distance"]]
+        for _, row in ranked[:5]:
+            label = self._index[row] if self._index else str(row)
+            cells.append([label] + [_rounded(column[row], 4) for column in columns])
+        return (
+            "\n".join(_aligned(cells)) + "\n---\nDurbin-Watson: " + _rounded(self.durbin_watson, 4)
+        )
+
+
+def _influence(
+    scatter: "_Scatter", table: _Table, y: "Column", weights: "Column"
+) -> "Iterator[Vector]":
+    """Yield each row's measures, in the order of the lists of _Diagnostics."""
+    # The leverage can lie very near 1, and r^2 very near df. To tell them apart they stay in
+    # integers, and each column of the inverse is solved for as finely as w was.
+    fit, sums, df = scatter.fit, scatter.sums, scatter.df
+    solutions = [scatter.inverse.solve(column) for column in _identity(len(fit.w))]
+    inverse = [column for column, _ in solutions]
+    _, inverse_unit = solutions[0]
+
+    for (x, x_unit), row_y, row_weight in zip(fit.exact_rows(table), y, weights):
+        (observed, weight), y_unit = _integers([row_y, row_weight])
+        weight *= sums.unit  # as in the sums, and so in their inverse and rss
+
+        # residual = y - x . w, over row_unit * fit.unit
+        row_unit = y_unit * x_unit
+        residual = observed * x_unit * fit.unit - _dot(x, fit.w) * y_unit
+
+        # leverage = weight * x' inverse(X'X) x, and rest = 1 - leverage, both over `one`
+        one = y_unit * inverse_unit * x_unit**2
+        leverage = weight * _quadratic(inverse, x)
+        rest = 0 if _is_zero((one - leverage) ** 2, one**2) else one - leverage
+
+        # r^2 / df = weight * residual^2 / (rest * rss). Each side takes the other's units.
+        top = weight * residual**2 * one
+        bottom = rest * scatter.rss * y_unit * row_unit**2
+        share, other_share = _divide(top, bottom), _divide(bottom - top, bottom)
+        t = math.sqrt(_ratio((df - 1) * share, max(other_share, 0))) if df > 1 else _NAN
+        yield [
+            _divide(residual, row_unit * fit.unit),
+            _divide(leverage, one),
+            -t if residual < 0 else t,
+            df * share * _divide(leverage, rest * len(x)),
+            _divide(residual * one, row_unit * fit.unit * rest),
+        ]
+
+
+def _rounding_residuals(
+    fit: _ExactFit, table: _Table, y: "Column", y_digits: int
+) -> "Iterator[float]":
+    """Yield the residual that a few roundings of its floats could give each row."""
+    for row, observed, (x, unit) in zip(zip(*table.columns), y, fit.exact_rows(table)):
+        terms = [_ROUNDINGS * term for term in _times(x, fit.w)]
+        unit *= fit.unit
+
+        # y may have been rounded as a sum of such terms, though by no more than its noise.
+        size = _divide(sum(map(abs, terms)), unit << y_digits)
+        rounding = min(size, _noise_size([observed], y_digits))
+        effects = terms[-len(fit.coef) :]
+        if fit.degree:  # An error in x moves x^k by k times as large a share.
+            effects = [_dot(effects, range(1, fit.degree + 1))]
+        for effect, value, digits in zip(effects, row, table.digits):
+            if _inexact_values([value], digits):
+                rounding += _divide(abs(effect), unit << digits)
+        yield rounding
+
+
+# ======================================================================================
+# Part 6. Descent
+# ======================================================================================
+#
+# Descent has to know when to stop. In floats, a flat valley and its lowest point look alike. In
+# integers they do not. So the default descent runs on a _Valley of exact integers, and it also
+# judges whether the classroom loop of Part 1 has arrived.
+
+__all__ += ["LinearRegressionGD", "ConvergenceError"]
+
+if TYPE_CHECKING:
+    Callback = Callable[[int, float], object] | None
+    Watcher = Callable[[Exact, float], object] | None
+
+_MOST_STEPS = 100000  # unless num_iterations says otherwise
+
+
+class LinearRegressionGD(_Model):
+    """Gradient descent. It picks its own steps; with a learning_rate it is the classroom loop.
+
+    lambda_reg and fit_intercept are as in LinearRegression. After fit, loss_history_ has the
+    loss after each step, n_iter_ the number of steps, and converged_ whether the run arrived
+    at the least loss. Not arriving is an error, unless you cap the steps with num_iterations.
+    With exactly dependent columns it gives one of the equally good fits.
+
+    >>> model = LinearRegressionGD().fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
+    >>> model.coef_, model.converged_
+    ([0.6], True)
+    """
+
+    _SETTINGS = ("learning_rate", "num_iterations", "lambda_reg", "fit_intercept")
+
+    def __init__(
+        self,
+        learning_rate: "float | None" = None,
+        num_iterations: "int | None" = None,
+        lambda_reg: float = 0.0,
+        fit_intercept: bool = True,
+    ) -> None:
+        self.learning_rate = learning_rate
+        self.num_iterations = num_iterations
+        self.lambda_reg = lambda_reg
+        self.fit_intercept = fit_intercept
+
+    def fit(self, X: "Any", y: "Any", callback: "Callback" = None) -> "Self":
+        """Descend. callback(iteration, loss) follows each step; any true result stops the run."""
+        table, y, _ = _read_rows(X, y)
+        _require(callback is None or callable(callback), "callback", callback, "a function")
+        fit_intercept = _read_flag("fit_intercept", self.fit_intercept)
+        valley = _Valley(table, y, _read_penalty(self.lambda_reg), fit_intercept)
+        losses = []
+
+        def show_step(w: "Exact", loss: float) -> object:
+            losses.append(loss)
+            self._keep_run(table.names, w, losses, False)
+            return callback and callback(len(losses), loss)
+
+        room = 0 if self.learning_rate is None else 1000  # for the losses of a usual lesson
+        run = _Run(None if callback is None else show_step, self.num_iterations, room)
+        before = dict(self.__dict__)
+        try:
+            w, has_arrived = _run_down(valley, run, self.learning_rate)
+            self._keep_run(table.names, w, run.losses.floats(), has_arrived)
+        except BaseException:  # Take back the steps that the callback was shown.
+            for name in "_fit", "_fit_settings", "loss_history_", "n_iter_", "converged_":
+                setattr(self, name, before.get(name))
+                if name not in before:
+                    delattr(self, name)
+            raise
+        return self
+
+    def _keep_run(self, names: "Names", w: "Exact", losses: "Vector", has_arrived: bool) -> None:
+        self._keep(_ExactFit(names, 0, *w))
+        self.loss_history_ = losses
+        self.n_iter_ = len(losses)
+        self.converged_ = has_arrived
+
+    def _restored_fit(self, fit: "State") -> "Learnt":
+        if "w" in fit:
+            return _ExactFit(fit["names"], 0, fit["w"], fit["unit"])
+        return super()._restored_fit(fit)  # Up to 0.2.0, descent was in floats.
+
+
+class ConvergenceError(ValueError):
+    """Gradient descent diverged, or did not arrive."""
+
+
+def _run_down(valley: "_Valley", run: "_Run", learning_rate: "Any") -> "tuple[Exact, bool]":
+    """Run one of the two descents. Return w, and whether it has arrived."""
+    if learning_rate is None:
+        walk = _default_descent(valley, [0] * len(valley.b), run)
+        _check_directions(valley, walk.inflation)
+        w, has_arrived = walk.w(), walk.has_arrived()
+    else:
+        _require(_read_setting(learning_rate) > 0, "learning_rate", learning_rate, "above 0")
+        w, has_arrived = _classroom_descent(valley, run, _number(learning_rate))
+    if not (has_arrived or run.is_stopped or run.is_capped):
+        raise ConvergenceError(
+            "no convergence in %d steps; use learning_rate=None, or LinearRegression" % run.n
+        )
+    return w, has_arrived
+
+
+class _Run:
+    """The losses of the `n` steps so far, and whether the user wants any more."""
+
+    def __init__(self, watch: "Watcher" = None, cap: "int | None" = None, room: int = 0) -> None:
+        self.watch = watch
+        self.is_capped = cap is not None
+        self.limit = _read_whole("num_iterations", cap, 1) if self.is_capped else _MOST_STEPS
+        self.losses = _FloatList(min(self.limit, room))
+        self.n = 0
+        self.is_stopped = False
+
+    def record(self, w: "Exact", loss: float) -> None:
+        self.n += 1
+        self.losses.append(loss)
+        self.is_stopped = bool(self.watch and self.watch(w, loss))
+
+    def is_over(self) -> bool:
+        return self.is_stopped or self.n == self.limit
+
+
+# ---- The default descent -------------------------------------------------------------
+
+
+def _default_descent(valley: "_Valley", coef: "Vector", run: _Run) -> "_Walk":
+    """Walk down from these coefficients, to the lowest point unless the run ends first."""
+    walk = _Walk(valley, coef)
+    while not (walk.has_arrived() or run.is_over()):
+        walk.step()
+        run.record(walk.w(), _divide(*walk.loss()))
+    return walk
+
+
+class _Valley:
+    """The loss as a function of the coefficients, in exact integers."""
+
+    # Taking the means from the columns leaves the coefficients as they were, and the intercept
+    # then follows from those. So let C and Y be the centred features and y, as integers over
+    # `units` and `y_unit`. In terms of z[j] = coef[j] * y_unit / units[j],
+    #
+    #     loss * n * y_unit^2 = z' A z - 2 b' z + c,   which is least where A z = b
+    #     A = C'C + the penalties,   b = C'Y,   c = Y'Y
+    #
+    # To keep them whole, A, b and c are also multiplied by the unit of lambda_reg.
+
+    def __init__(self, table: _Table, y: "Column", lambda_reg: float, fit_intercept: bool) -> None:
+        self.table = table
+        self.y = y
+        self.lambda_reg = lambda_reg
+        self.fit_intercept = fit_intercept
+        if lambda_reg:
+            table.columns = _without_specks(table.columns, lambda_reg)
+
+        # With more unknowns than rows, C'C is far larger than C, so it is kept as C' and C.
+        self.is_wide = len(table.columns) + fit_intercept > table.n
+        if self.is_wide:
+            C, means, units = zip(*[_centred(x, fit_intercept) for x in table.columns + [y]])
+            self.matrices = [_transposed(C[:-1]), list(C[:-1])]
+            diagonal, with_y = [_dot(x, x) for x in C], [_dot(x, C[-1]) for x in C]
+        else:
+            self.sums = _sum_rows(table, y, [1] * table.n, degree=0)
+            rows, means, units = _centred_sums(self.sums, table.columns + [y], fit_intercept)
+            self.matrices = [_square(rows[:-1])]
+            diagonal, with_y = [row[-1] for row in rows], rows[-1]
+        *self.means, self.y_mean = means
+        *self.units, self.y_unit = units
+
+        (penalty,), self.penalty_unit = _integers([lambda_reg])
+        self.penalties = [table.n * penalty * unit**2 for unit in self.units]
+        *self.b, self.c = [self.penalty_unit * value for value in with_y]
+
+        # The descent divides its gradient by `scales`. A's diagonal makes the valley as round as
+        # scaling can. But with few rows, most directions curve by the penalty alone, and are best
+        # kept alike.
+        diagonal = _combine(self.penalty_unit, diagonal, 1, self.penalties)
+        self.scales = [a or 1 for a in diagonal]
+        if self.is_wide and lambda_reg:
+            most = max([a // p for a, p in zip(diagonal, self.penalties)])
+            self.scales = [(most + 1) * p for p in self.penalties]
+        self.doubts = [0.0] * len(diagonal) if lambda_reg else self.doubtful_shares(diagonal)
+
+    def doubtful_shares(self, diagonal: "Ints") -> "Vector":
+        """Return the share of each column's variation that may be rounding, by Part 3's rule."""
+        table, shares = self.table, []
+        noises = map(_noise_size, table.columns, table.digits)
+        for name, noise, spread, a in zip(
+            _coef_names(table.names), noises, self.spreads(), diagonal
+        ):
+            if a and noise >= spread > 0:
+                raise SingularMatrixError(name + _LAST_DIGITS)
+            shares.append(max((noise / spread) ** 2, 1 / _STEEPEST_FALL) if a and noise else 0.0)
+        return shares
+
+    def doubt(self, inflation: "Vector") -> float:
+        """Return how much of the curvature may be rounding, given this variance inflation."""
+        return sum([share * value for share, value in zip(self.doubts, inflation) if share])
+
+    def times(self, z: "Ints") -> "Ints":
+        """Return A z."""
+        product = z
+        for rows in self.matrices:
+            product = [_dot(row, product) for row in rows]
+        return _combine(self.penalty_unit, product, 1, _times(self.penalties, z))
+
+    def spreads(self) -> "Vector":
+        """Return the scales in the features' terms. With no penalty, their standard deviations."""
+        n = self.penalty_unit * self.table.n
+        return [_root(a, n * unit**2) for a, unit in zip(self.scales, self.units)]
+
+    def depth(self) -> int:
+        """Return the binary places by which the gradient has to fall, to be sure of every digit."""
+        # Scale A. If no direction then curves less than 2^-flat, z is off by at most 2^flat times
+        # the gradient. A determinant of integers is at least 1, so flat is at most the binary
+        # digits of all the scales together. A penalty bounds it more tightly.
+        bits = list(map(_bit_length, self.scales))
+        flat = sum(bits)
+        if self.lambda_reg:
+            flat = max(_minus(bits, map(_bit_length, self.penalties)))
+
+        # We go on past the smallest float, so that a true 0 ends as 0. Many features cannot afford
+        # all that. Columns that agree beyond their depth count as dependent:
+        #
+        #     depth = _AFFORDABLE / features, or twice what two columns can lose if that is more
+        depth = min(flat - _LOWEST_PLACE, max(min(flat, 2 * max(bits)), _AFFORDABLE // len(bits)))
+
+        # The intercept takes each coefficient's error times its mean, up to 2^far spreads.
+        ratios = [self.penalty_unit * m * m // a for m, a in zip(self.means, self.scales)]
+        far = _bit_length(max(ratios)) // 2
+        return depth + far + 2 * _DIGITS  # a float's digits, and as many to spare
+
+
+def _without_specks(columns: "Rows", lambda_reg: float) -> "Rows":
+    """Return the columns with 0 for each value too small to matter, as those make long integers."""
+    # With a penalty, changing the values by a share e of their columns' sizes changes any effect
+    # by up to e * features * size^2 / lambda_reg of the spread of y. We keep that 10 binary digits
+    # below a float's last.
+    sizes = [max(map(abs, x)) for x in columns]
+    size = max(sizes) or 1
+    share = min(lambda_reg / size / size, 1) / len(columns) * _EPSILON / 2**10
+    limits = [share * size for size in sizes]
+    return [[v if abs(v) >= limit else 0 for v in x] for x, limit in zip(columns, limits)]
+
+
+def _centred(values: "Column", should_centre: bool) -> "tuple[Ints, int, int]":
+    """Return values - mean and the mean, as integers over one unit, and that unit."""
+    integers, unit = _integers(values)
+    n, total = (len(values), sum(integers)) if should_centre else (1, 0)
+    return [n * value - total for value in integers], total, n * unit
+
+
+def _centred_sums(sums: _ExactSums, columns: "Rows", should_centre: bool) -> "tuple[Any, Any, Any]":
+    """Return what _centred would give for these columns, but their products in place of them."""
+    # sum((n a - sum(a)) * (n b - sum(b))) = n * (n * sum(a * b) - sum(a) * sum(b))
+    n = sums.n if should_centre else 1
+    units = [max([_integers(chunk)[1] for (chunk,) in _chunks([x])]) for x in columns]
+    rows, totals = [], []
+    for row, unit in zip(sums.products[1:], units):
+        totals.append(row[0] * unit // sums.unit if should_centre else 0)
+        products = [value * unit * other // sums.unit for value, other in zip(row[1:], units)]
+        rows.append(_combine(n * n, products, -n * totals[-1], totals))
+    return rows, totals, [n * unit for unit in units]
+
+
+class _Walk:
+    """Conjugate gradients, from these coefficients. It stands at the integers `z` over `unit`."""
+
+    # Directions and rates are rounded to `places` binary places. But `gradient` is always exactly
+    # A z - b, over the same unit. So rounding may bend the path, but it cannot move its end.
+
+    def __init__(self, valley: _Valley, coef: "Vector") -> None:
+        self.valley = valley
+        integers, unit = _integers(coef)
+        common = max(valley.units)
+        self.z = [c * valley.y_unit * common // u for c, u in zip(integers, valley.units)]
+        self.unit = unit * common
+        self.gradient = _combine(1, valley.times(self.z), -self.unit, valley.b)
+        self.inflation = [0.0] * len(coef)  # as much of the variance inflation as it has met
+
+        depth = valley.depth()
+        self.goal = self.steepness() - depth
+        self.bits = _longest([valley.scales])
+        few = max(_AFFORDABLE // 2 // len(coef), 4 * _GOOD_PLACES)  # Any number would arrive.
+        self.places = min(depth + self.bits, few)
+        self.steps = 0
+        self.direction = self.gradient
+        self.slope = 0  # of the loss along that direction, before the last step
+
+    def steepness(self) -> int:
+        """Return the binary place of the gradient's largest entry, once it is scaled."""
+        pairs = zip(self.gradient, self.valley.scales)
+        places = [_bit_length(g) - _bit_length(size) // 2 for g, size in pairs if g]
+        return max(places or [0]) - _bit_length(self.unit)
+
+    def has_arrived(self) -> bool:
+        return not any(self.gradient) or self.steepness() <= self.goal
+
+    def next_direction(self) -> "Ints":
+        """Return the scaled gradient, plus part of the last direction."""
+        scales = self.valley.scales
+        scaled = [(g << (self.places + self.bits)) // a for g, a in zip(self.gradient, scales)]
+
+        # Following the gradient alone would zigzag across a narrow valley. With just this much
+        # of the last direction kept, no step undoes an earlier one.
+        momentum = _dot(self.gradient, scaled) // self.slope if self.slope else 0
+        direction = _combine(1, scaled, momentum, self.direction)
+
+        # Only its way matters, not its length. So drop the digits beyond `places`.
+        lengths = [_bit_length(d) + _bit_length(a) // 2 for d, a in zip(direction, scales)]
+        excess = max(max(lengths) - self.bits // 2 - self.places, 0)
+        return [d >> excess for d in direction]
+
+    def step(self) -> None:
+        """Go to the lowest point along the next direction, where the loss is a parabola."""
+        self.direction = direction = self.next_direction()
+        change = self.valley.times(direction)
+        curvature = _dot(direction, change)
+        slope = _dot(direction, self.gradient)
+
+        # Over all such directions, d[j]^2 / curvature adds up to the inverse of A at [j][j].
+        terms = zip(self.inflation, direction, self.valley.scales)
+        inflation = [total + _divide(d * d * size, curvature) for total, d, size in terms]
+        if self.valley.is_wide and self.valley.doubt(inflation) > 1 and self.gives_back_y():
+            self.goal = self.steepness()  # Stop here: any further, it would only fit rounding.
+            return
+        self.inflation = inflation
+
+        # rate = slope / curvature. The unit becomes finer, so that this is a long integer.
+        finer = 1 << max(self.places + _bit_length(curvature) - _bit_length(slope), 0)
+        self.slope = slope * finer
+        rate = self.slope // curvature
+        self.z = _combine(finer, self.z, -rate, direction)
+        self.gradient = _combine(finer, self.gradient, -rate, change)
+        self.unit *= finer
+
+        # Unrounded, it would arrive in a step for each feature, or each row if those are fewer.
+        # After twice as many, start afresh with more places.
+        self.steps += 1
+        if self.steps % (2 * min(len(direction), self.valley.table.n)) == 0:
+            self.places *= 2
+            self.slope = 0
+
+    def loss(self) -> "tuple[int, int]":
+        """Return the loss, and its unit."""
+        valley, z, unit = self.valley, self.z, self.unit
+        loss = _dot(z, self.gradient) - _dot(z, valley.b) * unit + valley.c * unit**2
+        return loss, valley.penalty_unit * valley.table.n * (valley.y_unit * unit) ** 2
+
+    def gives_back_y(self) -> bool:
+        """Are the predictions a copy of y, by the measure of Part 3?"""
+        loss, _ = self.loss()
+        return bool(loss * _STEEPEST_FALL <= self.valley.c * self.unit**2)
+
+    def w(self) -> "Exact":
+        """Return Part 1's w: any intercept, then the coefficients."""
+        valley = self.valley
+        w = _times(self.z, valley.units)
+        if valley.fit_intercept:
+            w.insert(0, valley.y_mean * self.unit - _dot(self.z, valley.means))
+        return w, valley.y_unit * self.unit
+
+
+def _check_directions(valley: _Valley, inflation: "Vector") -> None:
+    """Refuse a descent that has followed columns which cancel, but for their rounding."""
+    doubt = valley.doubt(inflation)
+    if valley.is_wide:  # There is no inverse for the rule to read.
+        if doubt > 1:
+            raise SingularMatrixError("some rows or columns agree but for rounding; set lambda_reg")
+
+    # The rule can take as long as the descent. It refuses only where the doubt is at least
+    # 1 / sqrt(_STEEPEST_FALL). The descent may have met only part of that, so we allow 100 times.
+    elif doubt > 1 / (100 * math.sqrt(_STEEPEST_FALL)):
+        _solve(_without_spare_columns(valley.sums, valley.fit_intercept), 0, valley.fit_intercept)
+
+
+def _without_spare_columns(sums: _ExactSums, fit_intercept: bool) -> _ExactSums:
+    """Leave out each column that depends exactly on earlier ones, which does descent no harm."""
+    inverse = _invert(_normal_equation(sums, 0, fit_intercept)[0])
+    spare = [] if inverse.is_reliable else _dependent_columns(sums, inverse)[1]
+    kept = [j for j in range(-len(sums.names), 0) if j not in spare]
+    places = [0] + [len(sums.products) - 1 + j for j in kept + [0]]  # of the ones, those, and y
+    products = [[sums.products[i][j] for j in places if j <= i] for i in places]
+    names, inexact = _coef_names(sums.names), [sums.inexact[j] for j in kept]
+    return _ExactSums([names[j] for j in kept], 0, products, sums.unit, 0, sums.n, 0, inexact)
+
+
+# ---- The classroom loop --------------------------------------------------------------
+
+
+def _classroom_descent(valley: _Valley, run: _Run, learning_rate: float) -> "tuple[Exact, bool]":
+    """Run Part 1's descend on the features as they are. Return w, and whether it has arrived."""
+    loop = _Classroom(valley)
+    steps = loop.steps(learning_rate)
+    w, loss = next(steps)
+    leeway = math.sqrt(_EPSILON) * loss  # Rounding alone may raise the loss a little.
+    ask_below = 2 * loop.tolerance
+    is_still = is_growing = False
+    for next_w, next_loss in steps:
+        # A step is the gradient times the rate. A small one proves nothing, but a large one saves
+        # asking the exact descent.
+        steepness = loop.steepness(_minus(next_w, w)) / learning_rate
+        if steepness <= ask_below:
+            if loop.is_near(w):
+                return _integers(w), True
+            ask_below = steepness / 2
+        if is_still or run.is_over() or (is_growing and not run.is_capped):
+            break
+        is_still = next_w == w
+        is_growing = next_loss > loss + leeway
+        w, loss = next_w, next_loss
+        run.record(_integers(w), loss)
+    else:  # The loss has left the floats.
+        is_growing = True
+    if is_growing:
+        raise ConvergenceError("the loss is growing; " + loop.advice())
+    return _integers(w), False
+
+
+class _Classroom:
+    """Part 1's descent in this valley, and what to expect of it."""
+
+    def __init__(self, valley: _Valley) -> None:
+        self.valley = valley
+        self.y = list(map(float, valley.y))
+        self.columns = valley.table.columns  # those of X, with any ones
+        self.penalties = [valley.lambda_reg] * len(self.columns)
+        if valley.fit_intercept:
+            self.columns = [[1.0] * len(self.y)] + self.columns
+            self.penalties.insert(0, 0)
+        self.sizes = [_rms(x) + math.sqrt(p) or 1 for x, p in zip(self.columns, self.penalties)]
+        squares = 2 * _dot(self.y, self.y), _dot(self.sizes, self.sizes)
+        if any(self.y) and not all(_TINY < square < _INF for square in squares):
+            raise ValueError(_OUT_OF_RANGE)
+
+        # A fixed rate stops moving w some way before its last digits, so we ask for two thirds of
+        # the digits of y. But slopes show only in how y varies, and of that we need half.
+        self.y_size = _rms(self.y) or 1
+        variation = _spread(valley.y) or min(self.y_size, 1)
+        self.tolerance = min(_EPSILON ** (2 / 3) * self.y_size, math.sqrt(_EPSILON) * variation)
+
+    def steps(self, learning_rate: float) -> "Iterator[tuple[Vector, float]]":
+        """Yield w and its loss, at the start and after each step, until they leave the floats."""
+        valley = self.valley
+        columns = valley.table.columns + [self.y]
+        if (
+            not valley.fit_intercept
+        ):  # With its mirror image beside each row, the intercept stays 0.
+            columns = [[sign * value for value in x for sign in (1, -1)] for x in columns]
+        X, y = _transposed(columns[:-1]), columns[-1]
+        try:
+            for fit, loss in descend(X, y, learning_rate, valley.lambda_reg):
+                yield [fit.intercept_] * valley.fit_intercept + fit.coef_, loss
+        except ValueError:
+            return
+
+    def steepness(self, gradient: "Vector") -> float:
+        """Return the largest entry of a gradient, in the units of y."""
+        return max([abs(g) / size for g, size in zip(gradient, self.sizes)])
+
+    def predict(self, w: "Vector") -> "Vector":
+        return [_dot(row, w) for row in zip(*self.columns)]
+
+    def is_near(self, w: "Vector") -> bool:
+        """Is w within the tolerance of the lowest point? If there are many, of one beside it."""
+        coef = w[1:] if self.valley.fit_intercept else w
+        walk = _default_descent(self.valley, coef, _Run())
+        sixth = math.pow(_EPSILON, 1 / 6)  # of a float's digits
+        try:
+            _check_directions(self.valley, walk.inflation)
+        except SingularMatrixError:  # That point is noise. Any whose gradient is noise is as good.
+            errors = _minus(self.predict(w), self.y)
+            gradient = [2 * _dot(x, errors) / len(x) for x in self.columns]
+            return self.steepness(gradient) <= self.tolerance * sixth
+
+        best, unit = walk.w()
+        integers, w_unit = _integers(w)
+        gaps = _combine(unit, integers, -w_unit, best)
+        miss = [_divide(gap, unit * w_unit) / self.tolerance for gap in gaps]
+
+        # In a flat valley wrong coefficients predict well. So each of their effects has to be
+        # right too, though to a sixth of the digits fewer.
+        effect = max(map(abs, _times(miss, self.sizes)))
+        errors = self.predict(miss)
+        excess_loss = _dot(errors, errors) / len(errors) + _dot(self.penalties, _times(miss, miss))
+        return excess_loss <= 1 and effect * sixth <= 1
+
+    def advice(self) -> str:
+        """Name a rate that will arrive, or say that there is none."""
+        # A rate is stable below 2 / curvature, and no direction curves more than all the axes of
+        # w do together. Half of that rate leaves room to round it.
+        rate = _rounded(0.5 / _dot(self.sizes, self.sizes), 1)
+
+        # Likewise no direction is flatter than all the axes together. The flattest takes
+        # flatness / (2 * rate) steps to shrink its error e-fold, and stalls as many roundings away.
+        # The flatness along an axis is that entry's variance, as in Part 4, for a noise of 1:
+        #
+        #     for a coefficient:   inflation / spread^2
+        #     for the intercept:   at most 1 + sum(abs(mean) * sqrt(that))^2
+        valley = self.valley
+        inflation = _default_descent(valley, [0] * len(valley.b), _Run()).inflation
+        errors = [math.sqrt(max(v, 1)) / (s or _TINY) for v, s in zip(inflation, valley.spreads())]
+        at_zero = _dot(errors, [_divide(abs(m), u) for m, u in zip(valley.means, valley.units)])
+        flatness = int(valley.fit_intercept) + at_zero * at_zero + _dot(errors, errors)
+        most_steps = min(_MOST_STEPS / _DIGITS, self.tolerance / self.y_size / _EPSILON)
+        if flatness <= 2 * float(rate) * most_steps:  # for each e-fold
+            return "try learning_rate=%s, or None" % rate
+        return (
+            "a rate of %s is stable, but no fixed rate is sure to arrive; standardise X and y, or"
+            " use learning_rate=None" % rate
+        )
+
+
+# ======================================================================================
+# Part 7. Matrix
 # ======================================================================================
 
 __all__ += ["Matrix"]
@@ -2313,938 +3285,17 @@ def _solve_in_integers(A: "Rows", B: "Rows") -> "Rows":
 
     # Moving A[i][j] by a share e of itself moves the determinant by e * A[i][j] * Z[j][i] of
     # itself, where Z = inverse(A'A) A'. If the floats' last digits can together move it by all of
-    # itself, it may be 0. This is Part 1's growth.
-    growth = 0
+    # itself, it may be 0. This is Part 1's condition number.
+    condition = 0
     for given, row in zip(A, equations):
         for entry, value, inverse_row in zip(given, row, inverse.rows):
             if isinstance(entry, float):
-                growth += abs(value * _dot(inverse_row, row[:n]))
-    if inverse.is_singular or growth >= inverse.unit << (_DIGITS - 1):
+                condition += abs(value * _dot(inverse_row, row[:n]))
+    if inverse.is_singular or condition >= inverse.unit << (_DIGITS - 1):
         raise SingularMatrixError(_NO_INVERSE)
 
     solutions = [inverse.solve([_dot(a, b) for a in columns[:n]]) for b in columns[n:]]
     return [[_finite(_divide(x[j], unit)) for x, unit in solutions] for j in range(n)]
-
-
-# ======================================================================================
-# Part 5. Descent
-# ======================================================================================
-#
-# Descent has to know when to stop. In floats, a flat valley and its lowest point look alike. In
-# integers they do not. So the default descent runs on a _Valley of exact integers, and it also
-# judges whether the classroom loop of Part 1 has arrived.
-
-__all__ += ["LinearRegressionGD", "ConvergenceError"]
-
-if TYPE_CHECKING:
-    Callback = Callable[[int, float], object] | None
-
-_MOST_STEPS = 100000  # unless num_iterations says otherwise
-
-
-class LinearRegressionGD(_ModelWithSettings):
-    """Gradient descent. It picks its own steps; with a learning_rate it is the classroom loop.
-
-    lambda_reg and fit_intercept are as in LinearRegression. After fit, loss_history_ has the
-    loss after each step, n_iter_ the number of steps, and converged_ whether the run arrived
-    at the least loss. Not arriving is an error, unless you cap the steps with num_iterations.
-    With exactly dependent columns it gives one of the equally good fits.
-
-    >>> model = LinearRegressionGD().fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
-    >>> model.coef_, model.converged_
-    ([0.6], True)
-    """
-
-    _SETTINGS = ("learning_rate", "num_iterations", "lambda_reg", "fit_intercept")
-
-    def __init__(
-        self,
-        learning_rate: "float | None" = None,
-        num_iterations: "int | None" = None,
-        lambda_reg: float = 0.0,
-        fit_intercept: bool = True,
-    ) -> None:
-        self.learning_rate = learning_rate
-        self.num_iterations = num_iterations
-        self.lambda_reg = lambda_reg
-        self.fit_intercept = fit_intercept
-
-    def fit(self, X: "Any", y: "Any", callback: "Callback" = None) -> "Self":
-        """Descend. callback(iteration, loss) follows each step; any true result stops the run."""
-        table, y, _ = _read_rows(X, y)
-        run = _Run(callback, self.num_iterations, room=0 if self.learning_rate is None else 1000)
-        fit_intercept = _read_flag("fit_intercept", self.fit_intercept)
-        valley = _Valley(table, y, _read_penalty(self.lambda_reg), fit_intercept)
-        if self.learning_rate is None:
-            walk = _default_descent(valley, [0] * len(table.columns), run)
-            _check_directions(valley, walk.inflation)
-            (w, unit), has_arrived = walk.w(), walk.has_arrived()
-        else:
-            learning_rate = _read_setting(self.learning_rate)
-            _require(learning_rate > 0, "learning_rate", self.learning_rate, "above 0")
-            (w, unit), has_arrived = _classroom_descent(valley, run, learning_rate)
-        if not (has_arrived or run.is_stopped or run.is_capped):
-            raise ConvergenceError(
-                "no convergence in %d steps; use learning_rate=None, or LinearRegression" % run.n
-            )
-
-        self._set_fit(_ExactFit(table.names, 0, w, unit))
-        self.loss_history_ = run.losses.floats()
-        self.n_iter_ = run.n
-        self.converged_ = has_arrived
-        return self
-
-    def _fitted(self) -> _FloatFit:
-        if self._fit and not self._current_fit():
-            raise NotFittedError("a setting has changed since the last fit; call fit again")
-        return super()._fitted()
-
-    def _restored_fit(self, old: "State") -> _FloatFit:
-        self._fit_settings = self._fit_settings or self._settings()  # 0.1.0 did not keep them.
-        if "w" in old:
-            return _ExactFit(old["names"], 0, old["w"], old["unit"])
-        return super()._restored_fit(old)  # Up to 0.2.0, descent was in floats.
-
-
-class ConvergenceError(ValueError):
-    """Gradient descent diverged, or did not arrive."""
-
-
-class _Run:
-    """The losses of the `n` steps so far, and whether the user wants any more."""
-
-    def __init__(
-        self, callback: "Callback" = None, cap: "int | None" = None, room: int = 0
-    ) -> None:
-        _require(callback is None or callable(callback), "callback", callback, "a function")
-        self.callback = callback
-        self.is_capped = cap is not None
-        self.limit = _read_whole("num_iterations", cap, 1) if self.is_capped else _MOST_STEPS
-        self.losses = _FloatList(min(self.limit, room))
-        self.n = 0
-        self.is_stopped = False
-
-    def record(self, loss: float) -> None:
-        self.n += 1
-        self.losses.append(loss)
-        self.is_stopped = bool(self.callback and self.callback(self.n, loss))
-
-    def is_over(self) -> bool:
-        return self.is_stopped or self.n == self.limit
-
-
-# ---- The default descent -------------------------------------------------------------
-
-
-def _default_descent(valley: "_Valley", coef: "Vector", run: _Run) -> "_Walk":
-    """Walk down from these coefficients, to the lowest point unless the run ends first."""
-    walk = _Walk(valley, coef)
-    while not (walk.has_arrived() or run.is_over()):
-        walk.step()
-        run.record(walk.loss())
-    return walk
-
-
-class _Valley:
-    """The loss as a function of the coefficients, in exact integers."""
-
-    # Taking the means from the columns leaves the coefficients as they were, and the intercept
-    # then follows from those. So let C and Y be the centred features and y, as integers over
-    # `units` and `y_unit`. In terms of z[j] = coef[j] * y_unit / units[j],
-    #
-    #     loss * n * y_unit^2 = z' A z - 2 b' z + c,   which is least where A z = b
-    #     A = C'C + the penalties,   b = C'Y,   c = Y'Y
-    #
-    # To keep them whole, A, b and c are also multiplied by the unit of lambda_reg.
-
-    def __init__(self, table: _Table, y: "Column", lambda_reg: float, fit_intercept: bool) -> None:
-        self.table = table
-        self.y = y
-        self.lambda_reg = lambda_reg
-        self.fit_intercept = fit_intercept
-        self.noise = list(map(_noise_size, table.columns, table.digits))
-
-        Y, self.y_mean, self.y_unit = _centred_integers(y, fit_intercept)
-        C, self.means, self.units = [], [], []
-        for x, noise in zip(table.columns, self.noise):
-            if fit_intercept and not lambda_reg and _is_one_value(x, noise):
-                x = [x[0]] * table.n
-            deviations, mean, unit = _centred_integers(x, fit_intercept)
-            C.append(deviations)
-            self.means.append(mean)
-            self.units.append(unit)
-
-        (penalty,), self.penalty_unit = _integers([lambda_reg])
-        self.penalties = [table.n * penalty * unit**2 for unit in self.units]
-        self.b = [self.penalty_unit * _dot(x, Y) for x in C]
-        self.c = self.penalty_unit * _dot(Y, Y)
-
-        # With more features than rows, C'C is far larger than C, so it is kept as C' and C.
-        has_few_rows = len(C) > table.n
-        if has_few_rows:
-            self.matrices = [_transposed(C), C]
-        else:
-            products, _ = _products([(x, 1) for x in C], [1] * table.n)
-            self.matrices = [_square(products)]
-
-        # The descent divides its gradient by `scales`. A's diagonal makes the valley as round as
-        # scaling can. But with few rows, most directions curve by the penalty alone, and are best
-        # kept alike.
-        diagonal = _combine(self.penalty_unit, [_dot(x, x) for x in C], 1, self.penalties)
-        self.scales = [a or 1 for a in diagonal]
-        if has_few_rows and lambda_reg:
-            most = max([a // p for a, p in zip(diagonal, self.penalties)])
-            self.scales = [(most + 1) * p for p in self.penalties]
-
-    def times(self, z: "Ints") -> "Ints":
-        """Return A z."""
-        product = z
-        for rows in self.matrices:
-            product = [_dot(row, product) for row in rows]
-        return _combine(self.penalty_unit, product, 1, _times(self.penalties, z))
-
-    def spreads(self) -> "Vector":
-        """Return the scales in the features' terms. With no penalty, their standard deviations."""
-        n = self.penalty_unit * self.table.n
-        return [_root(a, n * unit**2) for a, unit in zip(self.scales, self.units)]
-
-    def depth(self) -> int:
-        """Return the binary places by which the gradient has to fall, to be sure of every digit."""
-        # Scale A. If no direction then curves less than 2^-flat, z is off by at most 2^flat times
-        # the gradient. A determinant of integers is at least 1, so flat is at most the binary
-        # digits of all the scales together. A penalty bounds it more tightly.
-        bits = list(map(_bit_length, self.scales))
-        flat = sum(bits)
-        if self.lambda_reg:
-            flat = max(_minus(bits, map(_bit_length, self.penalties)))
-
-        # We go on past the smallest float, so that a true 0 ends as 0. Many features cannot
-        # afford all that, and allow only for a valley twice as flat as two columns can make.
-        affordable = 2**16 // len(bits)
-        allowed_for = min(flat, 2 * max(bits))
-        depth = min(flat - _LOWEST_PLACE, max(allowed_for, affordable))
-
-        # The intercept takes each coefficient's error times its mean, up to 2^far spreads.
-        ratios = [self.penalty_unit * m * m // a for m, a in zip(self.means, self.scales)]
-        far = _bit_length(max(ratios)) // 2
-        return depth + far + 2 * _DIGITS
-
-
-def _is_one_value(x: "Column", noise: float) -> bool:
-    """Is this plainly one value, rounded in a few ways, so that its coefficient can be 0?"""
-    # Ints, or values that mostly differ as timestamps do, may be real. _check_directions decides.
-    return max(x) - min(x) <= noise and int not in map(type, x) and len(set(x)) <= (len(x) + 1) / 2
-
-
-def _centred_integers(values: "Column", should_centre: bool) -> "tuple[Ints, int, int]":
-    """Return values - mean and the mean, as integers over one unit, and that unit."""
-    integers, unit = _integers(values)
-    n, total = (len(values), sum(integers)) if should_centre else (1, 0)
-    return [n * value - total for value in integers], total, n * unit
-
-
-class _Walk:
-    """Conjugate gradients, from these coefficients. It stands at the integers `z` over `unit`."""
-
-    # Directions and rates are rounded to `places` binary places. But `gradient` is always exactly
-    # A z - b, over the same unit. So rounding may bend the path, but it cannot move its end.
-
-    def __init__(self, valley: _Valley, coef: "Vector") -> None:
-        self.valley = valley
-        integers, unit = _integers(coef)
-        common = max(valley.units)
-        self.z = [c * valley.y_unit * common // u for c, u in zip(integers, valley.units)]
-        self.unit = unit * common
-        self.gradient = _combine(1, valley.times(self.z), -self.unit, valley.b)
-        self.inflation = [0.0] * len(coef)  # as much of the variance inflation as it has met
-
-        depth = valley.depth()
-        self.goal = self.steepness() - depth
-        self.bits = _longest([valley.scales])
-        affordable = max(2**15 // len(coef), 256)  # Many features start with few, for speed.
-        self.places = min(depth + self.bits, affordable)
-        self.steps = 0
-        self.direction = self.gradient
-        self.slope = 0  # of the loss along that direction, before the last step
-
-    def steepness(self) -> int:
-        """Return the binary place of the gradient's largest entry, once it is scaled."""
-        pairs = zip(self.gradient, self.valley.scales)
-        places = [_bit_length(g) - _bit_length(size) // 2 for g, size in pairs if g]
-        return max(places or [0]) - _bit_length(self.unit)
-
-    def has_arrived(self) -> bool:
-        return not any(self.gradient) or self.steepness() <= self.goal
-
-    def next_direction(self) -> "Ints":
-        """Return the scaled gradient, plus part of the last direction."""
-        scales = self.valley.scales
-        scaled = [(g << (self.places + self.bits)) // a for g, a in zip(self.gradient, scales)]
-
-        # Following the gradient alone would zigzag across a narrow valley. With just this much
-        # of the last direction kept, no step undoes an earlier one.
-        momentum = _dot(self.gradient, scaled) // self.slope if self.slope else 0
-        direction = _combine(1, scaled, momentum, self.direction)
-
-        # Only its way matters, not its length. So drop the digits beyond `places`.
-        lengths = [_bit_length(d) + _bit_length(a) // 2 for d, a in zip(direction, scales)]
-        excess = max(max(lengths) - self.bits // 2 - self.places, 0)
-        return [d >> excess for d in direction]
-
-    def step(self) -> None:
-        """Go to the lowest point along the next direction, where the loss is a parabola."""
-        self.direction = direction = self.next_direction()
-        change = self.valley.times(direction)
-        curvature = _dot(direction, change)
-        slope = _dot(direction, self.gradient)
-
-        # rate = slope / curvature. The unit becomes finer, so that this is a long integer.
-        finer = 1 << max(self.places + _bit_length(curvature) - _bit_length(slope), 0)
-        self.slope = slope * finer
-        rate = self.slope // curvature
-        self.z = _combine(finer, self.z, -rate, direction)
-        self.gradient = _combine(finer, self.gradient, -rate, change)
-        self.unit *= finer
-
-        # Over all such directions, d[j]^2 / curvature adds up to the inverse of A at [j][j].
-        for j, (d, size) in enumerate(zip(direction, self.valley.scales)):
-            self.inflation[j] += _divide(d * d * size, curvature)
-
-        # Unrounded, it would arrive in a step for each feature, or each row if those are fewer.
-        # After twice as many, start afresh with more places.
-        self.steps += 1
-        if self.steps % (2 * min(len(direction), self.valley.table.n)) == 0:
-            self.places *= 2
-            self.slope = 0
-
-    def loss(self) -> float:
-        valley, z, unit = self.valley, self.z, self.unit
-        loss = _dot(z, self.gradient) - _dot(z, valley.b) * unit + valley.c * unit**2
-        return _divide(loss, valley.penalty_unit * valley.table.n * (valley.y_unit * unit) ** 2)
-
-    def w(self) -> "Exact":
-        """Return Part 1's w: any intercept, then the coefficients."""
-        valley = self.valley
-        w = _times(self.z, valley.units)
-        if valley.fit_intercept:
-            w.insert(0, valley.y_mean * self.unit - _dot(self.z, valley.means))
-        return w, valley.y_unit * self.unit
-
-
-def _check_directions(valley: _Valley, inflation: "Vector") -> None:
-    """Refuse a descent that has followed columns which cancel, but for their noise."""
-    if valley.lambda_reg:
-        return
-
-    # The inflation that it has met gives Part 3's worst case, though maybe not all of it. So from
-    # half the limit up, the rule itself is asked.
-    table = valley.table
-    sway = 0.0
-    for noise, spread, value in zip(valley.noise, valley.spreads(), inflation):
-        if noise and spread:
-            sway += noise / spread * value * noise / spread
-    if sway > 0.5 or _may_be_cut(table, inflation):
-        if len(inflation) + valley.fit_intercept > table.n:
-            raise SingularMatrixError("some rows or columns agree but for rounding; set lambda_reg")
-        if len(inflation) > _MOST_FEATURES:
-            raise SingularMatrixError(_dependent(_coef_names(table.names), inflation))
-        weights: Column = [1] * table.n
-        sums = _sum_rows(table, valley.y, weights, degree=0)
-        _check_rows(_solve(sums, 0, valley.fit_intercept), table, weights)
-
-
-# ---- The classroom loop --------------------------------------------------------------
-
-
-def _classroom_descent(valley: _Valley, run: _Run, learning_rate: float) -> "tuple[Exact, bool]":
-    """Run Part 1's descend on the features as they are. Return w, and whether it has arrived."""
-    loop = _Classroom(valley)
-    steps = loop.steps(learning_rate)
-    w, loss = next(steps)
-    leeway = math.sqrt(_EPSILON) * loss  # Rounding alone may raise the loss a little.
-    ask_below = 2 * loop.tolerance
-    is_still = is_growing = False
-    for next_w, next_loss in steps:
-        # A step is the gradient times the rate. A small one proves nothing, but a large one saves
-        # asking the exact descent.
-        steepness = loop.steepness(_minus(next_w, w)) / learning_rate
-        if steepness <= ask_below:
-            if loop.is_near(w):
-                return _integers(w), True
-            ask_below = steepness / 2
-        if is_still or run.is_over() or (is_growing and not run.is_capped):
-            break
-        is_still = next_w == w
-        is_growing = next_loss > loss + leeway
-        w, loss = next_w, next_loss
-        run.record(loss)
-    else:  # The loss has left the floats.
-        is_growing = True
-    if is_growing:
-        raise ConvergenceError("the loss is growing; " + loop.advice())
-    return _integers(w), False
-
-
-class _Classroom:
-    """Part 1's descent in this valley, and what to expect of it."""
-
-    def __init__(self, valley: _Valley) -> None:
-        self.valley = valley
-        self.y = list(map(float, valley.y))
-        self.columns = valley.table.columns  # those of X, with any ones
-        self.penalties = [valley.lambda_reg] * len(self.columns)
-        if valley.fit_intercept:
-            self.columns = [[1.0] * len(self.y)] + self.columns
-            self.penalties.insert(0, 0)
-        self.sizes = [_rms(x) + math.sqrt(p) or 1 for x, p in zip(self.columns, self.penalties)]
-        squares = 2 * _dot(self.y, self.y), _dot(self.sizes, self.sizes)
-        if any(self.y) and not all(_TINY < square < _INF for square in squares):
-            raise ValueError(_OUT_OF_RANGE)
-
-        # A fixed rate stops moving w some way before its last digits, so we ask for two thirds of
-        # the digits of y. But slopes show only in how y varies, and of that we need half.
-        self.y_size = _rms(self.y) or 1
-        variation = _spread(valley.y) or min(self.y_size, 1)
-        self.tolerance = min(_EPSILON ** (2 / 3) * self.y_size, math.sqrt(_EPSILON) * variation)
-
-    def steps(self, learning_rate: float) -> "Iterator[tuple[Vector, float]]":
-        """Yield w and its loss, at the start and after each step, until they leave the floats."""
-        valley = self.valley
-        columns = valley.table.columns + [self.y]
-        if (
-            not valley.fit_intercept
-        ):  # With its mirror image beside each row, the intercept stays 0.
-            columns = [[sign * value for value in x for sign in (1, -1)] for x in columns]
-        X, y = _transposed(columns[:-1]), columns[-1]
-        try:
-            for fit, loss in descend(X, y, learning_rate, valley.lambda_reg):
-                yield [fit.intercept_] * valley.fit_intercept + fit.coef_, loss
-        except ValueError:
-            return
-
-    def steepness(self, gradient: "Vector") -> float:
-        """Return the largest entry of a gradient, in the units of y."""
-        return max([abs(g) / size for g, size in zip(gradient, self.sizes)])
-
-    def predict(self, w: "Vector") -> "Vector":
-        return [_dot(row, w) for row in zip(*self.columns)]
-
-    def is_near(self, w: "Vector") -> bool:
-        """Is w within the tolerance of the lowest point? If there are many, of one beside it."""
-        coef = w[1:] if self.valley.fit_intercept else w
-        walk = _default_descent(self.valley, coef, _Run())
-        sixth = math.pow(_EPSILON, 1 / 6)  # of a float's digits
-        try:
-            _check_directions(self.valley, walk.inflation)
-        except SingularMatrixError:  # That point is noise. Any whose gradient is noise is as good.
-            errors = _minus(self.predict(w), self.y)
-            gradient = [2 * _dot(x, errors) / len(x) for x in self.columns]
-            return self.steepness(gradient) <= self.tolerance * sixth
-
-        best, unit = walk.w()
-        integers, w_unit = _integers(w)
-        gaps = _combine(unit, integers, -w_unit, best)
-        miss = [_divide(gap, unit * w_unit) / self.tolerance for gap in gaps]
-
-        # In a flat valley wrong coefficients predict well. So each of their effects has to be
-        # right too, though to a sixth of the digits fewer.
-        effect = max(map(abs, _times(miss, self.sizes)))
-        errors = self.predict(miss)
-        excess_loss = _dot(errors, errors) / len(errors) + _dot(self.penalties, _times(miss, miss))
-        return excess_loss <= 1 and effect * sixth <= 1
-
-    def advice(self) -> str:
-        """Name a rate that will arrive, or say that there is none."""
-        # A rate is stable below 2 / curvature, and no direction curves more than all the axes of
-        # w do together. Half of that rate leaves room to round it.
-        rate = _rounded(0.5 / _dot(self.sizes, self.sizes), 1)
-
-        # Likewise no direction is flatter than all the axes together. The flattest takes
-        # flatness / (2 * rate) steps to shrink its error e-fold, and stalls as many roundings away.
-        # Along the axis of a coefficient the flatness is reach^2, and of the intercept 1 + lever^2.
-        valley = self.valley
-        inflation = _default_descent(valley, [0] * len(valley.b), _Run()).inflation
-        reach = [math.sqrt(max(v, 1)) / (s or _TINY) for v, s in zip(inflation, valley.spreads())]
-        lever = _dot(reach, [_divide(abs(m), u) for m, u in zip(valley.means, valley.units)])
-        flatness = int(valley.fit_intercept) + lever * lever + _dot(reach, reach)
-        patience = min(_MOST_STEPS / _DIGITS, self.tolerance / self.y_size / _EPSILON)
-        if (
-            flatness <= 2 * float(rate) * patience
-        ):  # which is the most steps that an e-fold may take
-            return "try learning_rate=%s, or None" % rate
-        return (
-            "a rate of %s is stable, but no fixed rate is sure to arrive; standardise X and y, or"
-            " use learning_rate=None" % rate
-        )
-
-
-# ======================================================================================
-# Part 6. Inference
-# ======================================================================================
-#
-# Take y to be the true line plus independent normal noise. The residuals estimate the size of
-# that noise, sigma, and the inverse of X'X tells how much of it reaches the estimates:
-#
-#     sigma^2 = rss / df,   rss = sum(residuals^2),   df = rows - unknowns
-#     variance of x . w = sigma^2 * x' inverse(X'X) x,   for any row x
-
-
-class _Summary:
-    """The statistics of a fit, as R's lm gives them. What is undefined is NaN.
-
-    These lists have the intercept first, if there is one:
-        names               the name of each term
-        estimates           its fitted value
-        std_errors          the standard error of that
-        t_values            the estimate over its standard error
-        p_values            the chance of a t so far from 0, if the true value were 0
-        conf_int            (low, high), the confidence interval of the estimate
-        covariance          its row in the estimates' covariance matrix
-
-    This one has no entry for the intercept:
-        vif                 how many times the other features inflate the estimate's variance
-
-    And for the fit as a whole:
-        r_squared           the share of the variation in y that the fit explains
-        adj_r_squared       the same, less what that many features explain by chance
-        residual_std_error  the estimated standard deviation of the noise
-        f_statistic         the test that every coefficient but the intercept is 0
-        f_p_value           the chance of so large an F, if they were
-        n                   the number of rows with a weight above 0
-        df_residual         n, less the number of estimates
-    """
-
-    def __init__(self, scatter: "_Scatter", level: float, names: "Any") -> None:
-        fit, df = scatter.fit, scatter.df
-        reach = _t_quantile(level, df)
-        self._level = _number(level)
-        self._is_centred = fit.fit_intercept or _makes_ones(fit)
-        self.n = fit.sums.n
-        self.df_residual = df
-        self.residual_std_error = scatter.sigma
-
-        start = 0 if fit.fit_intercept else 1
-        self.names = (["(Intercept)"] + _given_names(fit, names))[start:]
-        self.estimates = ([fit.intercept] + fit.coef)[start:]
-        self.std_errors = [scatter.std_error(row[j], 1) for j, row in enumerate(fit.inverse.rows)]
-        pairs = list(zip(self.estimates, self.std_errors))
-        self.t_values = [_ratio(b, error) for b, error in pairs]
-        self.p_values = [_tail(abs(t), 1, df) for t in self.t_values]
-        self.conf_int = [(b - reach * error, b + reach * error) for b, error in pairs]
-        self.covariance = scatter.covariance()
-        self.vif = fit.variance_inflation(self._is_centred)
-
-        overall = scatter.overall_fit(self._is_centred)
-        self.r_squared, self.adj_r_squared, self.f_statistic, self.f_p_value = overall
-
-    def __setstate__(self, state: "State") -> None:
-        self.__dict__.update(state)
-        old = self.__dict__.pop("_fit", None)
-        if old:  # A pickle of 0.1.0 has its fit, and lacks three fields.
-            sums, self._is_centred = _restored_sums(old.sums), old.settings.fit_intercept
-            fit = _solve(sums, 0, self._is_centred)
-            self.covariance = _Scatter(fit).covariance()
-            self.vif = fit.variance_inflation(self._is_centred)
-
-    def __repr__(self) -> str:
-        percent = _show(100 * self._level, 100 - 100 * self._level, 5)
-        cells = [["", "Estimate", "Std. Error", "t value", "Pr(>|t|)", "", percent + "% interval"]]
-        for j, error in enumerate(self.std_errors):
-            row = [self.names[j], _show(self.estimates[j], error, 6), _rounded(error, 5)]
-            row += [_rounded(self.t_values[j], 4), _rounded(self.p_values[j], 4)]
-            cells.append(row + [_show(end, error, 5) for end in self.conf_int[j]])
-
-        df, k = self.df_residual, len(self.estimates) - self._is_centred
-        sigma, f = _rounded(self.residual_std_error, 5), _rounded(self.f_statistic, 5)
-        r_squared, adjusted = [_show(r, 1 - r, 6) for r in (self.r_squared, self.adj_r_squared)]
-        kind = "" if self._is_centred else " (uncentred)"
-        lines = _aligned(cells) + [
-            "---",
-            "Residual standard error: %s on %d degrees of freedom" % (sigma, df),
-            "R-squared%s: %s, adjusted: %s" % (kind, r_squared, adjusted),
-            "F-statistic: %s on %d and %d degrees of freedom, p-value: %s"
-            % (f, k, df, _rounded(self.f_p_value, 4)),
-        ]
-        features = self.names[-len(self.vif) :]
-        overlapping = [name for name, vif in zip(features, self.vif) if vif > 1e4]
-        if overlapping:
-            lines.append(
-                "Estimates that mean little alone (vif over 1e4): " + ", ".join(overlapping)
-            )
-        return "\n".join(lines)
-
-
-def _makes_ones(fit: _SolvedFit) -> bool:
-    """Do the user's own columns hold an intercept: a column of ones, or some that add up to it?"""
-    # Fit the ones by them, and see what is left over.
-    sums = fit.sums
-    XtX = _square(sums.products[:-1])  # with the ones first
-    mix, unit = fit.inverse.solve(XtX[0][1:])
-    leftover = _quadratic(XtX, [-unit] + mix)
-    if _root(leftover, unit**2) == 0:  # Below the floats, it is only the mix's rounding.
-        return True
-
-    # It may be their noise. But that of powers cancels, and that of a dwarfing row is harmless.
-    noise = 0
-    for count, row, share in zip(sums.inexact, sums.products[1:], mix):
-        noise += _noise(count, sums.n) * row[-1] * share**2
-    return leftover * sums.n * _NOISE_UNIT <= noise and not (sums.degree or sums.cleared)
-
-
-def _show(value: float, error: float, decimals: int) -> str:
-    """Return the value to so many digits, or to more if it takes more to show its error."""
-    if not error > _EPSILON * abs(value):  # It is NaN, or too small to show.
-        return _rounded(value, _DECIMALS)
-    needed = 1  # to reach the error's first digit
-    while abs(value) > error:
-        needed += 1
-        error *= 10
-    wanted = min(max(decimals, needed + 2), _DECIMALS)
-    return _rounded(value, max(wanted, needed))
-
-
-def _aligned(cells: "list[list[str]]") -> "list[str]":
-    """Return the lines of a table: the first column to the left, the others to the right."""
-    widths = [max(map(len, column)) for column in zip(*cells)]
-    layout = "%%-%ds" % widths[0] + "".join(["  %%%ds" % width for width in widths[1:]])
-    return [layout % tuple(row) for row in cells]
-
-
-class _Scatter:
-    """What the residuals of a fit say about the noise: rss, df and sigma."""
-
-    def __init__(self, fit: _SolvedFit) -> None:
-        if fit.lambda_reg:
-            raise ValueError("a penalty biases the fit, so errors would mislead; set lambda_reg=0")
-        fit.sums.check_not_decayed()
-        self.fit = fit
-        self.df = fit.sums.n - len(fit.w)
-
-        # A residual is [1, x, y] . [-w, 1], so the sums hold rss already. It comes out as an
-        # integer over sums.unit * fit.unit^2.
-        w = fit.w if fit.fit_intercept else [0] + fit.w
-        rss = _quadratic(_square(fit.sums.products), w + [-fit.unit])
-        if rss < 0:
-            raise ValueError(_NEVER_ADDED)
-        is_perfect = _root(rss, fit.unit**2) == 0  # Below the floats, it is only w's rounding.
-        self.rss = 0 if is_perfect else rss
-        self.sigma = _root(self.rss, self.df * fit.sums.unit * fit.unit**2)
-        self.divisor = self.df * fit.inverse.unit * fit.unit**2  # makes rss * inverse a variance
-
-    def std_error(self, spread: int, unit: int) -> float:
-        """Return that of x . w, given spread = x' inverse(X'X) x for integers x over `unit`."""
-        return _root(self.rss * spread, self.divisor * unit**2)
-
-    def covariance(self) -> "Rows":
-        """Return sigma^2 * inverse(X'X)."""
-        rows = self.fit.inverse.rows
-        return [[_divide(self.rss * value, self.divisor) for value in row] for row in rows]
-
-    def overall_fit(self, is_centred: bool) -> "tuple[float, float, float, float]":
-        """Return R^2, adjusted R^2, F and the p-value of F."""
-        # With k estimates beside any intercept, and total = sum((y - mean(y))^2) or else sum(y^2):
-        #
-        #     R^2 = explained / total,   explained = total - rss
-        #     adjusted R^2 = 1 - (rss / df) / (total / (df + k))
-        #     F = (explained / k) / (rss / df)
-        #
-        # To stay in integers, each sum of squares is multiplied by n.
-        fit, df = self.fit, self.df
-        k = len(fit.w) - is_centred
-        n = fit.sums.products[0][0]
-        with_y = fit.sums.products[-1]
-        sum_y = with_y[0] if is_centred else 0
-        total = (n * with_y[-1] - sum_y**2) * fit.unit**2
-        rss = n * self.rss
-        explained = max(total - rss, 0)
-        r_squared = _divide(explained, total)
-        adjusted = _divide(total * df - rss * (df + k), total * df)
-        if rss == 0 and explained * df > 0:
-            return r_squared, adjusted, _INF, 0.0
-        f_p_value = _tail(_root(explained * df, k * rss), k, df)
-        return r_squared, adjusted, _divide(explained * df, k * rss), f_p_value
-
-
-def _intervals(
-    scatter: _Scatter, X: "Any", level: float, kind: str, sample_weight: "Any"
-) -> "list[tuple[float, float]]":
-    """Return the intervals of predict_interval."""
-    table = _Table(X if _is_sequence(X) else [X], may_be_empty=True)
-    _check_order(X, sample_weight)
-    fit = scatter.fit
-    reach = _t_quantile(level, scatter.df)
-    _require(str(kind) in ("prediction", "confidence"), "kind", kind, "prediction or confidence")
-    if kind == "prediction" and fit.sums.n_weighted and sample_weight is None:
-        raise ValueError("the fit is weighted, so pass the new rows' sample_weight too")
-    if table.n == 0:
-        return []
-    if not (sample_weight is None or _is_sequence(sample_weight)):
-        sample_weight = [sample_weight] * table.n
-
-    intervals = []
-    for (x, unit), weight in zip(fit.exact_rows(table), table.weights(sample_weight)):
-        middle = _finite(_divide(_dot(x, fit.w), unit * fit.unit))
-        error = scatter.std_error(_quadratic(fit.inverse.rows, x), unit)
-        if kind == "prediction":  # A new y brings its own variance, sigma^2 / weight.
-            error = _hypot(error, scatter.sigma / math.sqrt(weight)) if weight else _INF
-        intervals.append((middle - reach * error, middle + reach * error))
-    return intervals
-
-
-def _hypot(a: float, b: float) -> float:
-    """Return sqrt(a^2 + b^2), which boards lack."""
-    return _rms([a, b]) * math.sqrt(2)
-
-
-def _given_names(fit: _ExactFit, names: "Any") -> "list[str]":
-    """Name the coefficients, from a name for each of them or for each feature."""
-    names = fit.names if names is None else _as_list(names, "names")
-    if len(names) != len(fit.coef):
-        _check_lengths("names", len(names), "a row of X", len(fit.names))
-    return _coef_names(names, len(fit.coef))
-
-
-def _ratio(a: float, b: float) -> float:
-    """Return a / b. If b is 0, that is infinite; and if a is 0 too, NaN."""
-    return a / b if b else a * _INF
-
-
-def _tail(t: float, k: int, df: int) -> float:
-    """Return the chance that F(k, df) exceeds t^2. With k = 1 that is Student's two tails."""
-    if math.isnan(t):
-        return _NAN
-    if t == 0:
-        return 1.0
-    if t == _INF:
-        return 0.0
-
-    # It is the incomplete beta function I(x; a, b), at x = a / (a + b * t^2):
-    #
-    #     I = front * a continued fraction,   front = x^a * (1 - x)^b / Beta(a, b)
-    #
-    # Stirling's formula lets the huge logarithms in front cancel on paper, not in floats:
-    #
-    #     front = sqrt(a * b / (2 pi (a + b))) * t^(2 b) / growth^(a + b) * corrections
-    #     growth = (a + b * t^2) / (a + b)
-    #
-    a, b = df / 2, k / 2
-    excess = b * (t - 1) * (t + 1) / (a + b)  # growth - 1
-    if excess < 1:
-        log_front = 2 * b * math.log(t) - (a + b) * _log1p(excess)
-    else:  # The same, with t^2 taken out of growth, as it may overflow.
-        log_front = -2 * a * math.log(t) - (a + b) * math.log((a / t / t + b) / (a + b))
-    log_front += math.log(a * b / (2 * math.pi * (a + b))) / 2
-    log_front += _stirling_error(a + b) - _stirling_error(a) - _stirling_error(b)
-
-    # The fraction converges on the tail's side. On the other, I(x; a, b) = 1 - I(1 - x; b, a).
-    odds = a / b / t / t  # x / (1 - x)
-    if odds < (a + 1) / (b + 1):
-        return math.exp(log_front + math.log(_beta_fraction(a, b, odds)))
-    return 1 - math.exp(log_front) * _beta_fraction(b, a, 1 / odds)
-
-
-def _beta_fraction(a: float, b: float, odds: float) -> float:
-    """Return I(x; a, b) / front, by Gauss's continued fraction in odds = x / (1 - x)."""
-    # The better-known fraction in x itself loses a digit for each digit of df.
-    #
-    # fraction = 1 + d1 / (1 + d2 / (1 + ...)). Lentz's method takes in one d after another, each
-    # by a factor upper / lower, and so can stop when they no longer matter.
-    fraction, upper, lower = 1.0, 1.0, _INF
-    for m in range(3 * _DIGITS):
-        c = a + 2 * m
-        odd = (m + 1 - b) * (a + m) / (c * (c + 1))
-        even = (m + 1) * (a + b + m) / ((c + 1) * (c + 2))
-        for d in odds * odd, odds * even:
-            upper = 1 + d / upper
-            lower = 1 + d / lower
-            fraction *= upper / lower
-        if abs(upper / lower - 1) <= _EPSILON:
-            break
-    return (1 + odds) / (a * fraction)
-
-
-def _stirling_error(z: float) -> float:
-    """Return log(Gamma(z)) - log(sqrt(2 pi / z) * (z / e)^z)."""
-    error = 0.0
-    while z < _DECIMALS:  # Gamma(z + 1) = z * Gamma(z) takes z up to where the series holds.
-        error += (z + 0.5) * _log1p(1 / z) - 1
-        z += 1
-    return error + 1 / (12 * z) - 1 / (360 * z**3) + z**-5 / 1260
-
-
-_quantiles: "dict[tuple[float, int], float]" = {}  # the last few, since each is slow on a board
-
-
-def _t_quantile(level: float, df: int) -> float:
-    """Return how many standard errors an interval of this level reaches to each side."""
-    _require(0 < _read_setting(level) < 1, "level", level, "between 0 and 1")
-    key = 1 - _number(level), df
-    t = _quantiles.get(key)
-    if t is None:
-        if len(_quantiles) >= 4:
-            _quantiles.clear()
-        t = _quantiles[key] = _invert_tail(*key) if df else _NAN
-    return t
-
-
-def _invert_tail(p: float, df: int) -> float:
-    """Return the t whose two tails hold p, by the secant method."""
-    # Against log(t), log(tail) is nearly straight, and bends one way only. So from a t that is
-    # too large each secant comes closer from that side. With z^2 = -2 log(p), such a start is
-    #
-    #     t^2 = z^2 * exp(z^2 / df)
-    #
-    z_squared = max(-2 * math.log(p), _EPSILON)
-    log_t = (math.log(z_squared) + z_squared / df) / 2
-    step = 0.1  # The first secant needs a second point.
-    miss = math.log(p / _tail(math.exp(log_t + step), 1, df))
-    while step > _EPSILON ** (2 / 3):  # The error left is far smaller than the last step.
-        last_miss = miss
-        miss = math.log(p / _tail(math.exp(log_t), 1, df))
-        if not miss < last_miss:  # Only rounding is left.
-            break
-        step *= miss / (last_miss - miss)
-        log_t -= step
-    return math.exp(log_t)
-
-
-def _log1p(x: float) -> float:
-    """Return log(1 + x), which boards lack."""
-    rounded = 1 + x
-    if rounded == 1:
-        return x
-    return math.log(rounded) * (x / (rounded - 1))  # This makes up for the digits of x it drops.
-
-
-# ======================================================================================
-# Part 7. Diagnostics
-# ======================================================================================
-#
-# A row pulls its own prediction towards its y, by a share that is called its leverage:
-#
-#     leverage = weight * x' inverse(X'X) x
-#
-# So a bad row can hide its residual. A fit without that row would show it, and needs no solving:
-#
-#     its error at the row = residual / (1 - leverage)
-#     its rss = rss * (1 - blame),   blame = weight * residual^2 / ((1 - leverage) * rss)
-#
-#     studentized residual^2 = (df - 1) * blame / (1 - blame)
-#     Cook's distance = df * blame * leverage / ((1 - leverage) * unknowns)
-
-
-class _Diagnostics:
-    """How unusual each fitted row is. What is undefined is NaN.
-
-    These lists have an entry for each row:
-        residuals              y, less the prediction
-        leverage               from 0 to 1: how much the prediction follows this row's own y
-        studentized_residuals  the residual in standard errors, judged by the other rows
-        cooks_distance         how far the fit would move without this row
-        leave_one_out_errors   y, less the prediction of a fit without this row
-
-    And for the rows in the order given:
-        durbin_watson          near 2 if the residuals are independent; near 0 if they drift
-    """
-
-    def __init__(self, scatter: "_Scatter", X: "Any", y: "Any", sample_weight: "Any") -> None:
-        fit = scatter.fit
-        _check_order(X, y, sample_weight)
-        table, y_table = _Table(X), _Table(y, "y")  # The digits of y's floats matter here too.
-        y, weights = table.beside(y_table.only_column(), "y"), table.weights(sample_weight)
-        _check_features(fit.names, table.labels)
-        held, given = fit.sums, _sum_rows(table, y, weights, fit.sums.degree).reduce()
-        if (given.n, given.products, given.unit) != (held.n, held.products, held.unit):
-            raise ValueError("these are not the fitted rows; pass them all, with the same weights")
-
-        (
-            self.residuals,
-            self.leverage,
-            self.studentized_residuals,
-            self.cooks_distance,
-            self.leave_one_out_errors,
-        ) = _transposed(_influence(scatter, table, y, weights))
-
-        # sum((a weighted residual - the one before)^2) / rss
-        weighted = [e * math.sqrt(weight) for e, weight in zip(self.residuals, weights) if weight]
-        changes = _minus(weighted, weighted[:1] + weighted[:-1])
-        self.durbin_watson = _ratio(_rms(changes), _rms(weighted)) ** 2
-
-        # If the residuals are only rounding, the fit is as good as perfect: no row stands out.
-        rounding = _rounding_residuals(fit, table, y, y_table.digits[0])
-        rows = zip(rounding, weights, self.leverage)
-        if _rms(weighted) <= _rms([e * math.sqrt(w * max(1 - h, 0)) for e, w, h in rows if w]):
-            self.studentized_residuals = [_NAN] * table.n
-            self.cooks_distance = [_NAN] * table.n
-            self.durbin_watson = _NAN
-
-    def __repr__(self) -> str:
-        sizes = [0 if math.isnan(t) else abs(t) for t in self.studentized_residuals]
-        ranked = sorted([(-size, row) for row, size in enumerate(sizes)])
-        columns = self.residuals, self.leverage, self.studentized_residuals, self.cooks_distance
-        cells = [["Row", "Residual", "Leverage", "Studentized", "Cook's distance"]]
-        for _, row in ranked[:5]:
-            cells.append([str(row)] + [_rounded(column[row], 4) for column in columns])
-        return (
-            "\n".join(_aligned(cells)) + "\n---\nDurbin-Watson: " + _rounded(self.durbin_watson, 4)
-        )
-
-
-def _influence(
-    scatter: "_Scatter", table: _Table, y: "Column", weights: "Column"
-) -> "Iterator[Vector]":
-    """Yield each row's measures, in the order of the lists of _Diagnostics."""
-    # Leverage and blame can lie very near 1. To tell that from 1 itself they stay in integers,
-    # and each column of the inverse is solved for as finely as w was.
-    fit, df = scatter.fit, scatter.df
-    solutions = [fit.inverse.solve(column) for column in _identity(len(fit.w))]
-    inverse = [column for column, _ in solutions]
-    _, inverse_unit = solutions[0]
-
-    for (x, x_unit), row_y, row_weight in zip(fit.exact_rows(table), y, weights):
-        (observed, weight), unit = _integers([row_y, row_weight])
-        residual = observed * x_unit * fit.unit - _dot(x, fit.w) * unit
-        residual_unit = unit * x_unit * fit.unit
-
-        # Over the unit `one`, these are the leverage and 1 - leverage. If that is too small for
-        # a float, it is only the rounding of the inverse.
-        one = unit * inverse_unit * x_unit**2
-        leverage = weight * fit.sums.unit * _quadratic(inverse, x)
-        free = one - leverage if _divide(one - leverage, one) else 0
-
-        # The top and the bottom of blame, with their units cleared. `rest` is 1 - blame.
-        own_rss = weight * fit.sums.unit * residual**2 * one
-        all_rss = scatter.rss * unit * (unit * x_unit) ** 2 * free
-        blame, rest = _divide(own_rss, all_rss), _divide(all_rss - own_rss, all_rss)
-        t = math.sqrt(_ratio((df - 1) * blame, max(rest, 0))) if df > 1 else _NAN
-        yield [
-            _divide(residual, residual_unit),
-            _divide(leverage, one),
-            -t if residual < 0 else t,
-            df * blame * _divide(leverage, free * len(x)),
-            _divide(residual * one, residual_unit * free),
-        ]
-
-
-def _rounding_residuals(
-    fit: _SolvedFit, table: _Table, y: "Column", y_digits: int
-) -> "Iterator[float]":
-    """Yield the residual that a few roundings of its floats could give each row."""
-    for row, observed, (x, unit) in zip(zip(*table.columns), y, fit.exact_rows(table)):
-        # One rounding is a share 2^-digits of a term, and we allow for 4.
-        terms = [4 * term for term in _times(x, fit.w)]
-        unit *= fit.unit
-
-        # y may have been rounded as a sum of such terms, though by no more than its noise.
-        size = _divide(sum(map(abs, terms)), unit << y_digits)
-        rounding = min(size, _noise_size([observed], y_digits))
-        effects = terms[-len(fit.coef) :]
-        if fit.degree:  # An error in x moves x^k by k times as large a share.
-            effects = [_dot(effects, range(1, fit.degree + 1))]
-        for effect, value, digits in zip(effects, row, table.digits):
-            if _inexact_values([value], digits):
-                rounding += _divide(abs(effect), unit << digits)
-        yield rounding
 
 
 # ======================================================================================
@@ -3265,21 +3316,23 @@ def plot(
     title: "str | None" = "",
     xlabel: "str | None" = None,
     ylabel: "str | None" = None,
+    sample_weight: "Any" = None,
 ) -> str:
     """Return SVG of the points, the fit and R^2; for several features, predicted against observed.
 
-    The labels default to the names of Series and columns.
+    The labels default to the names of Series and columns. A weighted model's R^2 needs its weights.
     """
     _require(model is None or isinstance(model, _Model), "model", model, "a linreg model")
-    y_name = str(y.columns[0]) if _is_frame(y) and len(y.columns) else _series_name(y)
-    table, y, _ = _read_rows(X, y)
+    table, y, weights = _read_rows(X, y, sample_weight)
+    (y_name,) = table.y.labels
     fit = model._fitted() if model else None
     _check_features(fit.names if fit else table.names, table.labels)
     if _coef_names([y_name]) != [y_name]:  # It has no name, or only a number.
         y_name = None
 
+    predictions = fit.predict(table) if fit else []
     if fit and len(fit.names) > 1:
-        x, heights = y, fit.predict(table)
+        x, heights = y, predictions
         x_name, y_name = "observed " + (y_name or ""), "predicted " + (y_name or "")
         line_x = line_y = [min(x), max(x)]
     else:
@@ -3291,9 +3344,11 @@ def plot(
     up = _Axis(heights + line_y, y_name.strip() if ylabel is None else ylabel, _BOTTOM, _TOP)
 
     equation = _faithful_equation(fit, table, y, across) if fit else ""
+    sums = getattr(model, "_sums", None)
+    lacks_weights = sums and (sums.n_weighted or sums.decay_places) and sample_weight is None
     r_squared = ""
-    if fit and min(y) < max(y):
-        score = r2_score(y, fit.predict(table))
+    if fit and len({v for v, weight in zip(y, weights) if weight}) > 1 and not lacks_weights:
+        score = r2_score(y, predictions, weights)
         r_squared = "R\xb2 = " + _show(score, 1 - score, 4)
     middle = 320 + 7 * (len(equation) - len(r_squared)) / 2  # A letter is up to 7 pixels wide.
 
@@ -3329,7 +3384,7 @@ def _chart(across: "_Axis", up: "_Axis", n: int) -> str:
     return svg + " ".join(["%.1f,%.1f" % point for point in points[n:]]) + '"/>\n'
 
 
-def _faithful_equation(fit: _FloatFit, table: _Table, y: "Column", x_axis: "_Axis") -> str:
+def _faithful_equation(fit: "Learnt", table: _Table, y: "Column", x_axis: "_Axis") -> str:
     """Return the equation in as few digits as keep it within a thousandth of y's range, or ""."""
     w, names, columns = [fit.intercept] + fit.coef, fit.names, table.columns
     if x_axis.origin and len(names) == 1:  # Count x as its axis does.
@@ -3355,11 +3410,11 @@ def _faithful_equation(fit: _FloatFit, table: _Table, y: "Column", x_axis: "_Axi
     return ""
 
 
-def _counted_from(origin: float, fit: _FloatFit) -> "Vector":
+def _counted_from(origin: float, fit: "Learnt") -> "Vector":
     """Return the intercept and the coefficients of a fit to one x, in terms of x - origin."""
     # By Taylor's formula, that of power k is the k-th derivative at the origin, over k!.
     at = _Table([origin])
-    w = fit.predict(at) + fit.coef
+    w: Vector = fit.predict(at) + fit.coef
     if isinstance(fit, _ExactFit):
         terms = fit.w if fit.fit_intercept else [0] + fit.w
         unit = fit.unit
@@ -3474,7 +3529,7 @@ def train_test_split(
     test_size is a share of the rows, or an int for a number of them. With shuffle=False the
     last rows are the test. Frames and Series stay what they are; all else becomes lists.
     """
-    _check_order(X, y)
+    _check_indexes(_index(X), _index(y), "y")
     X, y = _pickable(X, "X"), _pickable(y, "y")
     n = len(X)
     _check_lengths("X", n, "y", len(y))
@@ -3510,7 +3565,9 @@ def _test_rows(test_size: float, n: int) -> int:
     """Return the number of rows to test on. A share is rounded up, as scikit-learn does."""
     size = _read_setting(test_size)
     if 0 < size < 1:
-        rounding = math.ldexp(4, -_float_digits(test_size))  # which must not cost a further row
+        rounding = math.ldexp(
+            _ROUNDINGS, -_float_digits(test_size)
+        )  # which must not cost a further row
         size = max(math.ceil((size - rounding) * n), 1)
     wanted = "a share below 1, or an int, that splits the %d rows in two" % n
     _require(0 < size < n and isinstance(size, int), "test_size", test_size, wanted)
