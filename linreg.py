@@ -715,17 +715,21 @@ class _Table:
 
         self.name = name
         self.n = len(rows)
-        self.index = _index(data)
-        self.digits = []
-        if rows and _is_frame(data):
-            names = list(map(str, data.columns))
-            self.digits = list(map(_float_digits, _frame_columns(data)))
-        elif rows:  # The whole, a row or a value may tell.
-            self.digits = [_float_digits(data, rows[0], x[0]) for x in columns]
-        self.columns = [self.numbers(x, j, read or _number, data) for j, x in enumerate(columns)]
         self.names = self.labels = names or [None] * len(columns)
-        if self.names == [None]:
-            self.labels = [_series_name(data)]
+        self.digits = [_float_digits(data, rows[0], x[0]) for x in columns if x]  # Any may tell.
+        self.index: list[Any] = []
+        if rows and type(data) is not list:
+            self.take_labels(data)
+        self.columns = [self.numbers(x, j, read or _number, data) for j, x in enumerate(columns)]
+
+    def take_labels(self, data: "Any") -> None:
+        """Note what a frame or a Series says about its rows and columns."""
+        self.index = _index(data)
+        if _is_frame(data):
+            self.names = self.labels = list(map(str, data.columns))
+            self.digits = list(map(_float_digits, _frame_columns(data)))
+        elif self.names == [None] and getattr(data, "name", None) is not None:
+            self.labels = [str(data.name) or None]
 
     def numbers(self, values: "list[Any]", j: int, read: "Reader", data: "Any") -> "Column":
         """Return column j of the data as numbers, or say which is not one and what to do."""
@@ -752,11 +756,12 @@ class _Table:
     def beside(self, data: "Any", name: str) -> "_Table":
         """Read more input, which has to be about the same rows."""
         other = _Table(data, name, may_be_empty=True)
-        _check_indexes(self.index, other.index, name)
+        if other.index:
+            _check_indexes(self.index, other.index, name)
         if other.n != self.n:
             advice = _AS_ROWS if other.n == len(self.columns) else "make them equal"
             _check_lengths(self.name, self.n, name, other.n, advice)
-        self.index = other.index = self.index or other.index
+        self.index = self.index or other.index
         return other
 
     def weights(self, data: "Any") -> "Column":
@@ -885,11 +890,6 @@ def _is_frame(data: "Any") -> bool:
     return hasattr(data, "columns") and not hasattr(type(data), "dtype")
 
 
-def _series_name(data: "Any") -> "str | None":
-    name = getattr(data, "name", None)
-    return None if name is None else str(name) or None
-
-
 def _frame_columns(frame: "Any") -> "list[Any]":
     if hasattr(frame, "items"):  # This works even if two columns have one name.
         return [column for _, column in frame.items()]
@@ -908,7 +908,7 @@ def _float_digits(*inputs: "Any") -> int:
     """Return the binary digits of the coarsest floats in these arrays, Series or scalars."""
     digits = _DIGITS
     for data in inputs:
-        if type(data) in (float, int, list):
+        if type(data) in (float, list, int):
             continue
         dtype = getattr(data, "dtype", None)
         if getattr(dtype, "kind", "f") == "f":  # and not something else, such as ints
@@ -920,8 +920,8 @@ def _float_digits(*inputs: "Any") -> int:
 
 def _index(data: "Any") -> "list[Any]":
     """Return the labels of the rows, if there are any. The `index` of a list is only a method."""
-    index: Any = None if type(data) is list else getattr(data, "index", None)
-    return list(index) if index is not None and _is_sequence(index) else []
+    index: Any = getattr(data, "index", None)
+    return list(index) if _is_sequence(index) else []
 
 
 def _check_indexes(index: "list[Any]", other: "list[Any]", name: str) -> None:
@@ -1060,7 +1060,7 @@ def _inexact_values(values: "Column", digits: int) -> "Column":
 
 def _integers(numbers: "Vector") -> "Exact":
     """Return ints and floats as integers over one unit, and that unit."""
-    if isinstance(numbers[0], int) and all(isinstance(number, int) for number in numbers):
+    if isinstance(numbers[-1], int) and all(isinstance(number, int) for number in numbers):
         return numbers, 1  # type: ignore[return-value]
 
     # A float is fraction * 2^exponent, where fraction * 2^_DIGITS is whole. The smallest
@@ -1163,8 +1163,9 @@ def _bit_length(n: int) -> int:
     n = abs(n)
     dropped = 0
     for step in 600, 120:  # in long strides, then in short ones until a board's float holds n
-        while n >> step:
-            n >>= step
+        shorter = n >> step
+        while shorter:
+            n, shorter = shorter, shorter >> step
             dropped += step
     _, length = math.frexp(n)
     if n and not n >> (length - 1):  # As a float, it was rounded up to a power of two.
@@ -1369,7 +1370,8 @@ class LinearRegression(_Model):
             return None
         if self._sums:
             _check_features(self._sums.names, table.labels)
-        _check_width(table.names, degree)
+        else:
+            _check_width(table.names, degree)
         return _sum_rows(table, y, weights, degree)
 
     def _add(self, sums: "_ExactSums") -> "Self":
@@ -1457,9 +1459,9 @@ def _read_whole(name: str, value: "Any", least: int) -> int:
 
 # ---- Exact sums ----------------------------------------------------------------------
 
-# Rows become integers so many at a time. Nothing here can ask how much memory there is, but the
-# Pythons that run on boards are those without this method.
-_CHUNK = 500 if hasattr(int, "as_integer_ratio") else 16
+# Rows become integers so many at a time: more would save little time, and take more memory. Nothing
+# here can ask how much there is, but the Pythons that run on boards are those without this method.
+_CHUNK = 400 if hasattr(int, "as_integer_ratio") else 16
 
 _MOST_FEATURES = 200  # The time to solve grows with the cube.
 _NEVER_ADDED = "these sums are impossible; forget only rows that were added, with the same weights"
@@ -1527,7 +1529,8 @@ class _ExactSums:
         names = other.names if self.names[0] is None else self.names
         unit = max(self.unit, other.unit)
         a, b = unit // self.unit, sign * unit // other.unit
-        products = [_combine(a, u, b, v) for u, v in zip(self.products, other.products)]
+        pairs = map(zip, self.products, other.products)
+        products = [[a * u + b * v for u, v in pair] for pair in pairs]
         mine, theirs = self.decay_places, other.decay_places
         places = min(mine, theirs) if mine and theirs else max(mine, theirs)  # the coarser
         n = self.n + sign * other.n
@@ -1578,7 +1581,14 @@ def _sum_rows(table: _Table, y: "Column", weights: "Column", degree: int) -> _Ex
     """Return the sums of one or more rows."""
     total: _ExactSums | None = None
     for *xs, chunk_y, chunk_weights in _chunks(table.columns + [y, weights]):
-        products, unit = _products(_exact_columns(xs, degree) + [_integers(chunk_y)], chunk_weights)
+        integers, weight_unit = _integers(chunk_weights)
+        if len(chunk_y) == 1 and not degree:  # One row has nothing to add up.
+            row, unit = _integers([1] + [value for (value,) in xs] + chunk_y)
+            products = [[integers[0] * u * v for v in row[: i + 1]] for i, u in enumerate(row)]
+        else:
+            products, unit = _products(_exact_columns(xs, degree) + [_integers(chunk_y)], integers)
+        unit = unit * unit * weight_unit
+
         n = len(chunk_weights) - chunk_weights.count(0)
         n_weighted = n - chunk_weights.count(1)
         if n < len(chunk_weights):  # Rows of weight 0 bring no noise.
@@ -1621,18 +1631,12 @@ def _over_one_unit(columns: "list[Exact]") -> "tuple[Iterable[Ints], Ints, int]"
     return integers, [unit // column_unit for column_unit in units], unit
 
 
-def _products(columns: "list[Exact]", row_weights: "Column") -> "tuple[IntRows, int]":
-    """Return the products of _ExactSums, and their unit."""
-    weights, weight_unit = _integers(row_weights)
-    integers, factors, unit = _over_one_unit(columns)
-    if len(weights) == 1:  # One row has nothing to add up.
-        x = [value * factor for (value,), factor in zip(integers, factors)]
-        products = [[weights[0] * u * v for v in x[: i + 1]] for i, u in enumerate(x)]
-        return products, unit * unit * weight_unit
-
+def _products(columns: "list[Exact]", weights: "Ints") -> "tuple[IntRows, int]":
+    """Return the weighted sums of the columns' products, and the one unit of the columns."""
     # One multiplication can do the work of many: 3 * 2_005_007 = 6_015_021 holds 3 * 2, 3 * 5
     # and 3 * 7. So each row's values are packed side by side into one integer, in slots that
     # are wide enough for any of the sums, and one _dot gives a whole row of products.
+    integers, factors, unit = _over_one_unit(columns)
     is_weighted = weights.count(1) < len(weights)
     slot = 2 * _longest(integers) + _bit_length(sum(weights)) + 1
     half, mask = 1 << (slot - 1), (1 << slot) - 1
@@ -1650,7 +1654,7 @@ def _products(columns: "list[Exact]", row_weights: "Column") -> "tuple[IntRows, 
             row[j] = ((packed_sums & mask) - half) * factors[i] * factors[j]
             packed_sums >>= slot
         products.append(row)
-    return products, unit * unit * weight_unit
+    return products, unit
 
 
 def _combine(a: "N", u: "list[N]", b: "N", v: "list[N]") -> "list[N]":
