@@ -16,7 +16,7 @@ delete the rest, from the banner of Part 2 on.
 
 import math
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
 
 TYPE_CHECKING = False
@@ -645,7 +645,7 @@ def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float
 
 def _exact_errors(y_true: "Any", y_pred: "Any", weights: "Any") -> "tuple[Ints, Ints, Ints, int]":
     """Return y_true, y_true - y_pred and the weights as integers, and the first two's unit."""
-    table, predictions, weights = _read_rows(y_true, y_pred, weights, ("y_true", "y_pred"))
+    table, predictions, weights = _read_rows(y_true, y_pred, weights, names=("y_true", "y_pred"))
     both, unit = _integers(table.only_column() + predictions)
     weights, _ = _integers(weights)
     if not any(weights):
@@ -681,11 +681,12 @@ _OUT_OF_RANGE = "the data are too large or small for floats; rescale them, or us
 
 
 def _read_rows(
-    X: "Any", y: "Any", weights: "Any" = None, names: "Data" = "Xy", may_be_empty: bool = False
+    X: "Any", y: "Any", weights: "Any" = None, may_be_empty: bool = False, names: "Data" = ()
 ) -> "tuple[_Table, Column, Column]":
     """Return X, y and the weights, checked alone and against each other."""
-    table = _Table(X, names[0], may_be_empty)
-    table.y = table.beside(y, names[1])
+    x_name, y_name = names or ("X", "y")
+    table = _Table(X, x_name, may_be_empty)
+    table.y = table.beside(y, y_name)
     return table, table.y.only_column(), table.weights(weights)
 
 
@@ -806,7 +807,7 @@ def _as_it_is_now(item: "Any") -> "Any":
     """Copy a row, with any names and dtype, since a generator may refill it for the next."""
     if hasattr(item, "__copy__"):
         return item.__copy__()
-    is_special = isinstance(item, (tuple, set, frozenset)) or hasattr(item, "keys")
+    is_special = isinstance(item, tuple) or hasattr(item, "keys") or hasattr(item, "issubset")
     return list(_plain(item)) if _is_sequence(item) and not is_special else item
 
 
@@ -2817,14 +2818,13 @@ class _Valley:
 
     def doubtful_shares(self, diagonal: "Ints") -> "Vector":
         """Return the share of each column's variation that may be rounding, by Part 3's rule."""
-        table, shares = self.table, []
-        noises = map(_noise_size, table.columns, table.digits)
-        for name, noise, spread, a in zip(
-            _coef_names(table.names), noises, self.spreads(), diagonal
-        ):
-            if a and noise >= spread > 0:
-                raise SingularMatrixError(name + _LAST_DIGITS)
-            shares.append(max((noise / spread) ** 2, 1 / _STEEPEST_FALL) if a and noise else 0.0)
+        table = self.table
+        names, shares = _coef_names(table.names), []
+        for j, spread in enumerate(self.spreads()):
+            noise = _noise_size(table.columns[j], table.digits[j]) if diagonal[j] else 0
+            if noise and noise >= spread:
+                raise SingularMatrixError(names[j] + _LAST_DIGITS)
+            shares.append(max((noise / spread) ** 2, 1 / _STEEPEST_FALL) if noise else 0.0)
         return shares
 
     def doubt(self, inflation: "Vector") -> float:
@@ -2844,7 +2844,7 @@ class _Valley:
         return [_root(a, n * unit**2) for a, unit in zip(self.scales, self.units)]
 
     def depth(self) -> int:
-        """Return the binary places by which the gradient has to fall, to be sure of every digit."""
+        """Return the binary places by which the gradient has to fall, for w to have its digits."""
         # Scale A. If no direction then curves less than 2^-flat, z is off by at most 2^flat times
         # the gradient. A determinant of integers is at least 1, so flat is at most the binary
         # digits of all the scales together. A penalty bounds it more tightly.
@@ -2987,7 +2987,7 @@ class _Walk:
         return bool(loss * _STEEPEST_FALL <= self.valley.c * self.unit**2)
 
     def w(self) -> "Exact":
-        """Return Part 1's w: any intercept, then the coefficients."""
+        """Return w: any intercept, then the coefficients."""
         valley = self.valley
         w = _times(self.z, valley.units)
         if valley.fit_intercept:
@@ -3077,9 +3077,8 @@ class _Classroom:
         """Yield w and its loss, at the start and after each step, until they leave the floats."""
         valley = self.valley
         columns = valley.table.columns + [self.y]
-        if (
-            not valley.fit_intercept
-        ):  # With its mirror image beside each row, the intercept stays 0.
+        if not valley.fit_intercept:
+            # descend always has an intercept. With each row beside its mirror image, that stays 0.
             columns = [[sign * value for value in x for sign in (1, -1)] for x in columns]
         X, y = _transposed(columns[:-1]), columns[-1]
         try:
