@@ -1,18 +1,10 @@
 """Linear regression in one file that imports only math. Copy it and import it.
 
 Part 1 is a complete small library, and the place to learn the subject. If it is all you need,
-delete the rest, from the banner of Part 2 on.
+delete the rest, from the banner of Part 2 on, where its exact models and tools are listed.
 
     fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).predict(6)  # 5.8, on the line y = 2.2 + 0.6 x
 """
-
-# The rest has the same formulas without their rounding errors, and more. Each part uses only
-# those above it, so you can cut at any banner. A model's method whose part is cut raises NameError.
-#
-#   Part 2. SimpleLinearRegression, four metrics      Part 6. LinearRegressionGD
-#   Part 3. LinearRegression, PolynomialRegression    Part 7. Matrix
-#   Part 4. Their summary and predict_interval        Part 8. plot
-#   Part 5. Their diagnostics                         Part 9. train_test_split
 
 import math
 
@@ -43,8 +35,9 @@ if TYPE_CHECKING:  # Skip this, and the quoted hints after : and ->. They are fo
 # Squaring keeps the misses from cancelling. The last term, the L2 or ridge penalty, steadies a
 # fit to few or similar observations by holding the coefficients down. Take it as 0 at first.
 #
-# In floats a fit keeps about half their digits or more, or a ValueError says why it cannot. All in
-# Fractions, it is exact. docs/maths.md works it all by hand. The helpers can wait until later.
+# A float has 16 digits. A fit gets about half of them right or more, or a ValueError says why it
+# cannot. All in Fractions, it is exact. docs/maths.md works everything by hand. Of the helpers, you
+# need only _dot(a, b) = a[0] * b[0] + a[1] * b[1] + ..., which comments write as sum(a * b).
 
 
 def fit_line(x: "Data", y: "Data") -> "Fit":
@@ -57,14 +50,16 @@ def fit_line(x: "Data", y: "Data") -> "Fit":
     _check_numbers(y, "y", length=len(x))
     _check_ranges([x], y, must_vary=True)
 
-    # Let dx and dy be each point's distances from the means. The loss's derivatives are 0 when
+    # The best line goes through the two means. Let dx = x - mean(x) and dy = y - mean(y) be each
+    # point's deviations from them. The loss is least where its derivatives are 0, which is at
     #
     #     slope = sum(dx * dy) / sum(dx * dx)
     #     intercept = mean(y) - slope * mean(x)
-    mean_x, dx = _mean_and_distances(x)
-    mean_y, dy = _mean_and_distances(y)
+    mean_x, dx = _mean_and_deviations(x)
+    mean_y, dy = _mean_and_deviations(y)
     slope = _dot(dx, dy) / _dot(dx, dx)
     intercept = mean_y - slope * mean_x
+    # That is the whole fit. One point on it, near the data, only helps predict to keep its digits.
     return Fit(intercept, [slope], point=[x[0]], height=mean_y + slope * dx[0])
 
 
@@ -73,24 +68,26 @@ def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
 
     >>> fit_normal_equation([[0, 0], [2, 0], [0, 2], [2, 2]], [3, 5, 7, 9])
     <Fit: intercept_ = 3.0, coef_ = [1.0, 2.0]>
+    >>> fit_normal_equation([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], lambda_reg=1.2)  # 6 / (10 + 5 * 1.2)
+    <Fit: intercept_ = 2.875, coef_ = [0.375]>
     """
     columns = _checked_columns(X, y, lambda_reg)
     _check_ranges(columns, y, must_vary=lambda_reg == 0)
 
-    # At the best intercept the errors average 0, so this fit too goes through the means. Let the
-    # matrix D have each feature's dx as a column. Then the errors are D coef - dy, and the loss's
-    # derivatives are (2 / n) D'(D coef - dy) + 2 lambda_reg coef. They are all 0 when
+    # Let the matrix D have each feature's dx as a column, and let D' be its transpose. Setting the
+    # loss's derivative by each coefficient to 0 gives an equation for each. So fit_line's
     #
-    #     (D'D + n lambda_reg I) coef = D'dy         D' is the transpose, and I the identity
+    #     sum(dx * dx) * slope = sum(dx * dy)       becomes       D'D coef = D'dy
     #
-    # Many books write X'X w = X'y, with a column of 1s in X for the intercept. It is the same fit.
-    means, distances = zip(*[_mean_and_distances(xj) for xj in columns])
-    mean_y, dy = _mean_and_distances(y)
-    D = SmallMatrix(distances).T
+    # A penalty adds n * lambda_reg to the diagonal of D'D. Many books keep the means in, give X a
+    # column of 1s for the intercept, and write X'X w = X'y. That is the same fit.
+    means, deviations = zip(*[_mean_and_deviations(column) for column in columns])
+    mean_y, dy = _mean_and_deviations(y)
+    D = SmallMatrix(deviations).T  # a row for each observation
     penalty = SmallMatrix(_identity(len(columns))) * (len(y) * lambda_reg)
     coef = (D.T @ D + penalty).inverse() @ (D.T @ dy)
     intercept = mean_y - _dot(coef, means)
-    first_row = [xj[0] for xj in columns]
+    first_row = [column[0] for column in columns]
     return Fit(intercept, coef, point=first_row, height=mean_y + _dot(coef, D.rows[0]))
 
 
@@ -108,7 +105,7 @@ def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -
     _require(is_valid, "learning_rate", learning_rate, "above 0")
 
     n, rows = len(y), list(zip(*columns))
-    intercept, coef = 0 * learning_rate, [0 * learning_rate] * len(columns)  # Start from zeros.
+    intercept, coef = 0 * learning_rate, [0 * learning_rate] * len(columns)  # floats or Fractions
     while True:
         errors = [intercept + _dot(coef, row) - yi for row, yi in zip(rows, y)]
         loss = _dot(errors, errors) / n + lambda_reg * _dot(coef, coef)
@@ -118,11 +115,11 @@ def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -
 
         # The gradient is how fast the loss rises with each unknown; its 2 comes from the squares.
         # It points uphill, so step against it. The rate sets how far, and if too large overshoots.
-        gradient = 2 * _sum(errors) / n
-        intercept -= learning_rate * gradient
+        intercept_gradient = 2 * _sum(errors) / n
+        intercept -= learning_rate * intercept_gradient
         for j, xj in enumerate(columns):
-            gradient = 2 * _dot(xj, errors) / n + 2 * lambda_reg * coef[j]
-            coef[j] -= learning_rate * gradient
+            coef_gradient = 2 * _dot(xj, errors) / n + 2 * lambda_reg * coef[j]
+            coef[j] -= learning_rate * coef_gradient
 
 
 class Fit:
@@ -163,7 +160,7 @@ class Fit:
         _check_ranges(_checked_columns(X, y), y, must_vary=False)
         _require(len(y) > 1, "the number of rows", len(y), "2 or more")
         errors = [p - yi for p, yi in zip(self.predict(X), y)]
-        _, dy = _mean_and_distances(y)
+        _, dy = _mean_and_deviations(y)
         if not any(dy):  # y is constant.
             return 0.0 if any(errors) else 1.0
         return 1 - _dot(errors, errors) / _dot(dy, dy)
@@ -225,21 +222,24 @@ class SmallMatrix:
         rows = [left + right for left, right in zip(A, _identity(n))]
         to_do = list(range(n))
         while to_do:
-            # The pivot is the largest entry in the rows and columns still to do. A small one would
-            # magnify rounding errors. It is in row `best` and column k, which we now clear.
-            size, best, k = max([(abs(rows[i][j]), i, j) for i in to_do for j in to_do])
-            if size == 0:
-                raise ValueError(_SINGULAR)
-            rows[k], rows[best] = rows[best], rows[k]  # That puts the pivot on the diagonal.
-            rows[k] = [value / rows[k][k] for value in rows[k]]  # That makes it 1.
-            for i in range(n):
-                if i != k:  # That leaves 0 in the rest of column k.
-                    rows[i] = [value - rows[i][k] * p for value, p in zip(rows[i], rows[k])]
+            # Choose a column k, and swap its pivot into row k. Books take k = 0, 1, 2, ... But a
+            # small pivot would magnify rounding errors, so we take the largest entry that is left.
+            _, best, k = max([(abs(rows[i][j]), i, j) for i in to_do for j in to_do])
             to_do.remove(k)
+            rows[k], rows[best] = rows[best], rows[k]
+            pivot = rows[k][k]
+            if pivot == 0:
+                raise ValueError(_SINGULAR)
+
+            # Divide row k by it. Then take a multiple of row k from the others, to clear column k.
+            rows[k] = [value / pivot for value in rows[k]]
+            for row in rows[:k] + rows[k + 1 :]:
+                factor = row[k]
+                row[:] = [value - factor * p for value, p in zip(row, rows[k])]
         Z = [row[n:] for row in rows]
 
-        # Rounding errors have grown about `condition` times. From 10^8, which is half of a float's
-        # digits, 1 / condition^2 is lost beside 1. In Fractions it never is.
+        # The condition number says how much rounding errors can have grown. Refuse from 10^8, where
+        # half of a float's digits are gone: 1 + 10^-16 rounds to 1. Fractions always pass.
         condition = sum([abs(A[i][j] * Z[j][i]) for i in range(n) for j in range(n)])
         if not 1 + 1 / condition / condition > 1:
             raise ValueError(_SINGULAR)
@@ -249,7 +249,7 @@ class SmallMatrix:
 # ---- Helpers -------------------------------------------------------------------------
 
 
-def _mean_and_distances(values: "Data") -> "tuple[float, list[float]]":
+def _mean_and_deviations(values: "Data") -> "tuple[float, list[float]]":
     """Return mean(values), and a list of value - mean."""
     origin = _origin(values)
     if origin:  # No float is close enough to the mean of timestamps, so count from one of them.
@@ -259,13 +259,13 @@ def _mean_and_distances(values: "Data") -> "tuple[float, list[float]]":
 
 
 def _origin(values: "Data") -> "Any":
-    """Return the first value if the last is within a 64th of it. Else 0 costs at most 6 bits."""
+    """Return values[0] if it dwarfs the way to values[-1]. Up to 64 times, 0 loses few digits."""
     return values[0] if 64 * abs(values[-1] - values[0]) < abs(values[0]) else 0
 
 
 def _sum(values: "Sequence[N]") -> "N":
     """Add up small groups first, so that a long sum does not swamp the terms still to come."""
-    size = 100 if 1 + 1e-9 > 1 else 8  # A microcontroller's coarse floats need smaller groups.
+    size = 100 if 1 + 1e-9 > 1 else 8  # With a microcontroller's floats, 1 + 1e-9 is 1.
     while len(values) > size:
         values = [sum(values[i : i + size]) for i in range(0, len(values), size)]
     return sum(values)
@@ -287,7 +287,7 @@ _CONSTANT = " is constant, or varies only in a float's last digits; if it does v
 
 
 def _check_ranges(columns: "Data", y: "Data", must_vary: bool) -> None:
-    """Refuse a range whose square is beyond the floats, or that is lost in x's last 3 digits."""
+    """Refuse a range whose square is beyond the floats, or that rounding loses beside 1000 * x."""
     for j, values in enumerate(list(columns) + [y]):
         name = f"x{j}" if j < len(columns) else "y"
         span = max(values) - min(values)
@@ -342,9 +342,16 @@ def _require(is_valid: bool, name: str, value: object, wanted: object) -> None:
 # Part 2. The line
 # ======================================================================================
 #
-# A model takes other libraries' tables as well as lists, and keeps what it has learnt. The
-# sections: the line, what every model does, the metrics, input checks, care with floats, noise,
-# exact numbers, what differs between Pythons, and older pickles. A "board" is a microcontroller.
+# From here on come models, which keep what they learn and take other libraries' tables. Each part
+# uses only those above it, so you can cut at any banner. A method that needs more raises NameError.
+#
+#   Part 2. SimpleLinearRegression, four metrics      Part 6. LinearRegressionGD
+#   Part 3. LinearRegression, PolynomialRegression    Part 7. Matrix
+#   Part 4. Their summary and predict_interval        Part 8. plot
+#   Part 5. Their diagnostics                         Part 9. train_test_split
+#
+# The sections here: the line, what every model does, the metrics, input checks, care with floats,
+# noise, exact numbers, what differs between Pythons, older pickles. A "board" is a microcontroller.
 #
 # Where nothing may be rounded, numbers are integers over a shared denominator that we call their
 # "unit": 0.75 and 2.5 are 3 and 10 over the unit 4.
@@ -391,7 +398,9 @@ def _careful_line(table: "_Table", y: "Column") -> "_FloatFit":
 
 
 class _FloatFit:
-    """What a model in floats has learnt. It predicts `height` at `means`, each origin + offset."""
+    """What a model in floats has learnt. It predicts `height` at the features' `means`."""
+
+    # No one float is close enough to the mean of timestamps, so each is a pair: origin + offset.
 
     def __init__(
         self, names: "Names", intercept: float, coef: "Vector", means: "Data", height: float
@@ -582,15 +591,15 @@ def _builtin(setting: "Any") -> "Any":
     return number if number == number else plain
 
 
-def _equation(w: "Vector", names: "list[str]", decimals: int) -> str:
+def _equation(w: "Vector", names: "list[str]", figures: int) -> str:
     """Return text like "y = 2.2 - 0.6 x", for w = [2.2, -0.6] and names = ["", "x"]."""
-    terms = [(_rounded(wj, decimals) + " " + name).rstrip() for wj, name in zip(w, names)]
+    terms = [(_rounded(wj, figures) + " " + name).rstrip() for wj, name in zip(w, names)]
     return "y = " + " + ".join(terms or ["0"]).replace("+ -", "- ")
 
 
-def _rounded(value: float, decimals: int) -> str:
-    """Return the value as text, to so many significant digits."""
-    return "{:.{}g}".format(value, decimals)  # Brython's % gets exponents wrong.
+def _rounded(value: float, figures: int) -> str:
+    """Return the value as text, to this many significant figures."""
+    return "{:.{}g}".format(value, figures)  # Brython's % gets exponents wrong.
 
 
 def _coef_names(features: "Names", n_coef: int = 0) -> "list[str]":
@@ -604,7 +613,7 @@ def _coef_names(features: "Names", n_coef: int = 0) -> "list[str]":
 
 # ---- The metrics ---------------------------------------------------------------------
 #
-# The metrics sum exactly too. _exact_errors gives integers over one unit, and for integers of
+# The metrics sum exactly. _exact_errors gives integers over one unit, and for integers of
 # any size _divide(a, b) is a / b and _root(a, b) is sqrt(a / b).
 
 
@@ -981,7 +990,7 @@ def _count_from(origin: float, values: "Column") -> "Column":
 def _spread(values: "Column") -> float:
     """Return the standard deviation."""
     try:
-        return _rms(_mean_and_distances(_count_from(_origin(values), values))[1])
+        return _rms(_mean_and_deviations(_count_from(_origin(values), values))[1])
     except OverflowError:  # A difference of ints is beyond the floats.
         raise ValueError(_OUT_OF_RANGE)
 
@@ -1003,13 +1012,13 @@ def _finite(value: float) -> float:
 
 # ---- Noise ---------------------------------------------------------------------------
 #
-# Is a difference real, or only rounding? Whole numbers are never rounded. For other floats this
-# section has the answers, one for each history that a number may have:
+# Is a difference real, or only rounding? Ints, and whole floats below 2^digits, count as never
+# rounded. For other floats this section has the answers, one for each history that they may have:
 #
 #     _noise_share(digits)   Data may have been through many roundings, and 0.1 * 3 is not quite
 #                            0.3. So we distrust the last fifth of its digits, and call them noise.
 #                            On a desktop that is a share t = 2^-43, or 1e-13, of each value.
-#     _ROUNDINGS             One short formula is off by up to so many times 2^-digits.
+#     _ROUNDINGS             One short formula is off by up to this many times 2^-digits.
 #     _is_zero               Our own exact solutions are cut off far below the smallest float.
 
 _ROUNDINGS = 4
@@ -1229,7 +1238,7 @@ def _upgraded_sums(pickled: "Any") -> "State":
 #
 # In floats, the normal equation doubles the digits that a fit loses. But floats can be turned into
 # integers, which are exact. Integers need no means taken away: a first column of ones in X gives
-# the intercept instead. With w = [intercept, coef[0], ...] and no penalty, Part 1's equation is
+# the intercept instead. With w = [intercept, coef[0], ...] and no penalty, the normal equation is
 #
 #     X'X w = X'y
 #
@@ -1460,7 +1469,7 @@ def _read_whole(name: str, value: "Any", least: int) -> int:
 
 # ---- Exact sums ----------------------------------------------------------------------
 
-# Rows become integers so many at a time: more would save little time, and take more memory. Nothing
+# Rows become integers this many at a time: more would save little time, and take memory. Nothing
 # here can ask how much there is, but the Pythons that run on boards are those without this method.
 _CHUNK = 400 if hasattr(int, "as_integer_ratio") else 16
 
@@ -1634,6 +1643,7 @@ def _over_one_unit(columns: "list[Exact]") -> "tuple[Iterable[Ints], Ints, int]"
 
 def _products(columns: "list[Exact]", weights: "Ints") -> "tuple[IntRows, int]":
     """Return the weighted sums of the columns' products, and the one unit of the columns."""
+    # This is products[i][j] = sum(weight * column i * column j), only faster than by a _dot each.
     # One multiplication can do the work of many: 3 * 2_005_007 = 6_015_021 holds 3 * 2, 3 * 5
     # and 3 * 7. So each row's values are packed side by side into one integer, in slots that
     # are wide enough for any of the sums, and one _dot gives a whole row of products.
@@ -1666,11 +1676,6 @@ def _combine(a: "N", u: "list[N]", b: "N", v: "list[N]") -> "list[N]":
 def _square(triangle: "IntRows") -> "IntRows":
     """Return the symmetric matrix that has these entries up to its diagonal."""
     return [row + [below[i] for below in triangle[i + 1 :]] for i, row in enumerate(triangle)]
-
-
-def _quadratic(A: "IntRows", x: "Ints") -> int:
-    """Return x' A x."""
-    return _dot(x, [_dot(row, x) for row in A])
 
 
 def _longest(rows: "Iterable[Ints]") -> int:
@@ -1785,16 +1790,16 @@ class _FloatList:
 # integers over 2^places instead. That gives an inverse which is very nearly right, and long
 # division with its help takes the solution far beyond the last digit of any float.
 
-_GOOD_PLACES = 64  # An inverse has to be right to so many places: a float's 53, and some to spare.
-_AFFORDABLE = 2**16  # Unknowns times places: so much takes some seconds.
+_GOOD_PLACES = 64  # An inverse has to be right to this many places: a float's 53, and spares.
+_AFFORDABLE = 2**16  # Unknowns times places: this much takes some seconds.
 
 
 def _invert(triangle: "IntRows") -> "_Inverse":
     """Invert a matrix like X'X, given up to its diagonal, with as many places as that takes."""
-    # Start with places to spare. The inverse takes n^3 steps and a round of long division n^2, so
-    # a small matrix can also afford those that save it most of the rounds.
+    # The first `places` is only a guess. The inverse takes n^3 steps and a round of long division
+    # n^2, so a small matrix can afford the further places that save it most of the rounds.
     n = len(triangle)
-    bits = [(_bit_length(row[-1]) + 1) // 2 for row in triangle]
+    bits = [(_bit_length(row[-1]) + 1) // 2 for row in triangle]  # log2 of each column's length
     places = 2 * _GOOD_PLACES + _bit_length(n**3) + (2 * max(bits) - _LOWEST_PLACE) // n
 
     # A singular matrix loses all its places, however many it has. To prove a large one singular
@@ -1866,9 +1871,9 @@ class _Inverse:
 
     def solve(self, b: "Ints") -> "Exact":
         """Return the x with A x = b, to places far beyond the smallest float."""
-        # This is long division. Each round brings down zeros, guesses the next digits of x by
-        # the inverse, and works out the remainder exactly. A guess that is off by one is made
-        # good in the next round. So a true 0 ends as 0, and a tie of two floats as that tie.
+        # This is long division, or "iterative refinement". Each round brings down zeros, guesses
+        # the next digits of x by the inverse, and works out the remainder exactly. The next round
+        # makes good a guess that is off by one. So a true 0 ends as 0, and a tie as that tie.
         # The guess adds up n^2 errors, and has to be right to 1/16. So a round gains
         #
         #     zeros = good - guard,   guard = log2(n^2 * 16)
@@ -1904,17 +1909,20 @@ def _round(value: int, places: int) -> int:
 # ---- Columns that depend on each other -----------------------------------------------
 #
 # In floats, x1 = 3 * x0 holds only up to rounding. An exact solve would fit y by that rounding,
-# with coefficients near 1e16. So with no penalty we refuse in two cases. Both read only the sums,
-# so that the verdict cannot depend on how the rows arrived. Z is the inverse of X'X.
+# with coefficients near 1e16. Books call this multicollinearity. With no penalty we refuse it in
+# two cases, which docs/maths.md explains. Both read only the sums, so that the verdict cannot
+# depend on how the rows arrived.
 #
-# 1. The floats' own noise could make X'X singular. Noise of a share t[j] of each value in column
-#    j can add t[j]^2 * X'X[j][j] * Z[j][j] of itself to the determinant. Refuse if those add up
-#    to more than 1. A polynomial's powers are exact. There, each pivot over the one before is the
-#    square of how far x still varies, so refuse if that is within the square of x's noise.
+# 1. The floats' own noise could make X'X singular. Let Z be its inverse, and t[j] the share of each
+#    value in column j that may be noise, as in Part 2. That can move the determinant by a share
+#    t[j]^2 * X'X[j][j] * Z[j][j]. Refuse if those add up to more than 1. A polynomial's powers are
+#    exact: there, refuse if a pivot over the one before it is within the square of x's noise.
 #
 # 2. A column is a copy, and the fit leans on the difference. A spreadsheet or a scaler hides how
 #    much was rounded. But sort the shares of the columns' variations that the earlier columns
-#    leave unexplained. Among powers they fall by degrees, and at a copy all at once.
+#    leave unexplained. Among powers they fall gradually, and at a copy all at once.
+#
+# Here j counts from the end, as there may be no intercept. In the sums y comes last, hence j - 1.
 
 _STEEPEST_FALL = 10**14  # as from a difference in the eighth digit, where R's lm drops a column
 _LARGEST_EFFECT = 100  # times the spread of y. Effects that are larger must nearly cancel.
@@ -1926,7 +1934,7 @@ _COARSEST = 4 ** (53 - 11)  # what one value counts in the coarsest floats, of 1
 
 
 def _are_dependent(sums: _ExactSums, inverse: _Inverse, w: "Ints", unit: int) -> bool:
-    """Apply the rule to the sums, given their inverse and their solution w over `unit`."""
+    """Apply the rule above to the sums, given their inverse and their solution w over `unit`."""
     inflation = [row[j] * inverse.A[j][j] for j, row in enumerate(inverse.rows)]
     if min(inflation) < 0:
         raise ValueError(_NEVER_ADDED)
@@ -1953,7 +1961,7 @@ def _leans_on_a_copy(sums: _ExactSums, inverse: _Inverse, w: "Ints", unit: int) 
     largest = (_LARGEST_EFFECT * unit) ** 2 * sums.variation(-1)
     for low, high in zip(shares, shares[1:]):
         if high > _STEEPEST_FALL * low:
-            for j in range(-len(sums.inexact), 0):  # The features come last, but for y in the sums.
+            for j in range(-len(sums.inexact), 0):
                 is_involved = by_others[j] ** 2 < low * high  # over half way down the fall
                 if is_involved and sums.inexact[j] and w[j] ** 2 * sums.variation(j - 1) > largest:
                     return True
@@ -2149,7 +2157,7 @@ def _fail_older_rules(sums: _ExactSums, inverse: _Inverse, inflation: "Ints") ->
     """Would every older release have refused these sums, which one of them stored?"""
     # What gave answers has to keep giving them, until its rows change. 0.1.0 was the most lenient:
     # it refused only a column within a few roundings of the others, and never a power. And 0.3.0
-    # could clear a fit by its rows, for so many unknowns as `exempt` says.
+    # could clear a fit by its rows, for as many unknowns as `exempt` says.
     if sums.degree > 1 or len(inverse.rows) <= (sums.exempt or 0):
         return False
     return (
@@ -2269,15 +2277,15 @@ def _makes_ones(sums: _ExactSums, inverse: _Inverse) -> bool:
     return leftover * noise_unit <= noise and not (sums.degree or sums.exempt)
 
 
-def _show(value: float, error: float, decimals: int) -> str:
-    """Return the value to so many digits, or to more if it takes more to show its error."""
+def _show(value: float, error: float, figures: int) -> str:
+    """Return the value to this many figures, or to more if it takes more to show its error."""
     if not error > _EPSILON * abs(value):  # It is NaN, or too small to show.
         return _rounded(value, _DECIMALS)
     needed = 1  # to reach the error's first digit
     while abs(value) > error:
         needed += 1
         error *= 10
-    wanted = min(max(decimals, needed + 2), _DECIMALS)
+    wanted = min(max(figures, needed + 2), _DECIMALS)
     return _rounded(value, max(wanted, needed))
 
 
@@ -2386,6 +2394,11 @@ def _given_names(fit: _ExactFit, names: "Any") -> "list[str]":
                 "names has %r for the column %r; keep the order %s" % (name, own, fit.names)
             )
     return _coef_names(names, len(fit.coef))
+
+
+def _quadratic(A: "IntRows", x: "Ints") -> int:
+    """Return x' A x."""
+    return _dot(x, [_dot(row, x) for row in A])
 
 
 def _ratio(a: float, b: float) -> float:
@@ -2638,8 +2651,8 @@ def _rounding_residuals(
 # ======================================================================================
 #
 # Descent has to know when to stop. In floats, a flat valley and its lowest point look alike. In
-# integers they do not. So the default descent runs on a _Valley of exact integers, and it also
-# judges whether the classroom loop of Part 1 has arrived.
+# integers they do not. So the default descent, by conjugate gradients, runs on a _Valley of exact
+# integers. It also judges whether the "classroom loop", Part 1's descend, has arrived.
 
 __all__ += ["LinearRegressionGD", "ConvergenceError"]
 
@@ -2651,7 +2664,7 @@ _MOST_STEPS = 100000  # unless num_iterations says otherwise
 
 
 class LinearRegressionGD(_Model):
-    """Gradient descent. It picks its own steps; with a learning_rate it is the classroom loop.
+    """Gradient descent: by conjugate gradients, or with a learning_rate by Part 1's fixed steps.
 
     lambda_reg and fit_intercept are as in LinearRegression. After fit, loss_history_ has the
     loss after each step, n_iter_ the number of steps, and converged_ whether the run arrived
@@ -2786,18 +2799,18 @@ class _Valley:
         self.lambda_reg = lambda_reg
         self.fit_intercept = fit_intercept
         if lambda_reg:
-            table.columns = _without_specks(table.columns, lambda_reg)
+            table.columns = _without_tiny_values(table.columns, lambda_reg)
 
-        # With more unknowns than rows, C'C is far larger than C, so it is kept as C' and C.
+        # With more unknowns than rows, C'C is far larger than C. So keep its factors, C' and C.
         self.is_wide = len(table.columns) + fit_intercept > table.n
         if self.is_wide:
             C, means, units = zip(*[_centred(x, fit_intercept) for x in table.columns + [y]])
-            self.matrices = [_transposed(C[:-1]), list(C[:-1])]
+            self.factors = [_transposed(C[:-1]), list(C[:-1])]
             diagonal, with_y = [_dot(x, x) for x in C], [_dot(x, C[-1]) for x in C]
         else:
             self.sums = _sum_rows(table, y, [1] * table.n, degree=0)
             rows, means, units = _centred_sums(self.sums, table.columns + [y], fit_intercept)
-            self.matrices = [_square(rows[:-1])]
+            self.factors = [_square(rows[:-1])]
             diagonal, with_y = [row[-1] for row in rows], rows[-1]
         *self.means, self.y_mean = means
         *self.units, self.y_unit = units
@@ -2806,9 +2819,9 @@ class _Valley:
         self.penalties = [table.n * penalty * unit**2 for unit in self.units]
         *self.b, self.c = [self.penalty_unit * value for value in with_y]
 
-        # The descent divides its gradient by `scales`. A's diagonal makes the valley as round as
-        # scaling can. But with few rows, most directions curve by the penalty alone, and are best
-        # kept alike.
+        # The descent divides its gradient by `scales`, its "preconditioner". A's diagonal makes the
+        # valley as round as scaling can. But with few rows, most directions curve by the penalty
+        # alone, and are best kept alike.
         diagonal = _combine(self.penalty_unit, diagonal, 1, self.penalties)
         self.scales = [a or 1 for a in diagonal]
         if self.is_wide and lambda_reg:
@@ -2834,7 +2847,7 @@ class _Valley:
     def times(self, z: "Ints") -> "Ints":
         """Return A z."""
         product = z
-        for rows in self.matrices:
+        for rows in self.factors:
             product = [_dot(row, product) for row in rows]
         return _combine(self.penalty_unit, product, 1, _times(self.penalties, z))
 
@@ -2845,27 +2858,27 @@ class _Valley:
 
     def depth(self) -> int:
         """Return the binary places by which the gradient has to fall, for w to have its digits."""
-        # Scale A. If no direction then curves less than 2^-flat, z is off by at most 2^flat times
-        # the gradient. A determinant of integers is at least 1, so flat is at most the binary
+        # Scale A. If no direction then curves less than 2^-lost, z is off by at most 2^lost times
+        # the gradient. A determinant of integers is at least 1, so `lost` is at most the binary
         # digits of all the scales together. A penalty bounds it more tightly.
         bits = list(map(_bit_length, self.scales))
-        flat = sum(bits)
+        lost = sum(bits)
         if self.lambda_reg:
-            flat = max(_minus(bits, map(_bit_length, self.penalties)))
+            lost = max(_minus(bits, map(_bit_length, self.penalties)))
 
         # We go on past the smallest float, so that a true 0 ends as 0. Many features cannot afford
         # all that. Columns that agree beyond their depth count as dependent:
         #
         #     depth = _AFFORDABLE / features, or twice what two columns can lose if that is more
-        depth = min(flat - _LOWEST_PLACE, max(min(flat, 2 * max(bits)), _AFFORDABLE // len(bits)))
+        depth = min(lost - _LOWEST_PLACE, max(min(lost, 2 * max(bits)), _AFFORDABLE // len(bits)))
 
-        # The intercept takes each coefficient's error times its mean, up to 2^far spreads.
+        # The intercept takes each coefficient's error times its mean, up to 2^mean_bits spreads.
         ratios = [self.penalty_unit * m * m // a for m, a in zip(self.means, self.scales)]
-        far = _bit_length(max(ratios)) // 2
-        return depth + far + 2 * _DIGITS  # a float's digits, and as many to spare
+        mean_bits = _bit_length(max(ratios)) // 2
+        return depth + mean_bits + 2 * _DIGITS  # a float's digits, and as many to spare
 
 
-def _without_specks(columns: "Rows", lambda_reg: float) -> "Rows":
+def _without_tiny_values(columns: "Rows", lambda_reg: float) -> "Rows":
     """Return the columns with 0 for each value too small to matter, as those make long integers."""
     # With a penalty, changing the values by a share e of their columns' sizes changes any effect
     # by up to e * features * size^2 / lambda_reg of the spread of y. We keep that 10 binary digits
@@ -2935,10 +2948,10 @@ class _Walk:
         scales = self.valley.scales
         scaled = [(g << (self.places + self.bits)) // a for g, a in zip(self.gradient, scales)]
 
-        # Following the gradient alone would zigzag across a narrow valley. With just this much
-        # of the last direction kept, no step undoes an earlier one.
-        momentum = _dot(self.gradient, scaled) // self.slope if self.slope else 0
-        direction = _combine(1, scaled, momentum, self.direction)
+        # Following the gradient alone would zigzag across a narrow valley. With beta times
+        # the last direction kept, no step undoes an earlier one.
+        beta = _dot(self.gradient, scaled) // self.slope if self.slope else 0
+        direction = _combine(1, scaled, beta, self.direction)
 
         # Only its way matters, not its length. So drop the digits beyond `places`.
         lengths = [_bit_length(d) + _bit_length(a) // 2 for d, a in zip(direction, scales)]
@@ -2998,12 +3011,12 @@ class _Walk:
 def _check_directions(valley: _Valley, inflation: "Vector") -> None:
     """Refuse a descent that has followed columns which cancel, but for their rounding."""
     doubt = valley.doubt(inflation)
-    if valley.is_wide:  # There is no inverse for the rule to read.
+    if valley.is_wide:  # There is no inverse for Part 3's rule to read.
         if doubt > 1:
             raise SingularMatrixError("some rows or columns agree but for rounding; set lambda_reg")
 
-    # The rule can take as long as the descent. It refuses only where the doubt is at least
-    # 1 / sqrt(_STEEPEST_FALL). The descent may have met only part of that, so we allow 100 times.
+    # Part 3's _are_dependent can take as long as the descent. It refuses only where the doubt is
+    # 1 / sqrt(_STEEPEST_FALL) or more. The descent may have met only part of that: allow 100 times.
     elif doubt > 1 / (100 * math.sqrt(_STEEPEST_FALL)):
         _solve(_without_spare_columns(valley.sums, valley.fit_intercept), 0, valley.fit_intercept)
 
@@ -3013,8 +3026,8 @@ def _without_spare_columns(sums: _ExactSums, fit_intercept: bool) -> _ExactSums:
     inverse = _invert(_normal_equation(sums, 0, fit_intercept)[0])
     spare = [] if inverse.is_reliable else _dependent_columns(sums, inverse)[1]
     kept = [j for j in range(-len(sums.names), 0) if j not in spare]
-    places = [0] + [len(sums.products) - 1 + j for j in kept + [0]]  # of the ones, those, and y
-    products = [[sums.products[i][j] for j in places if j <= i] for i in places]
+    indexes = [0] + [len(sums.products) - 1 + j for j in kept + [0]]  # of the ones, those, and y
+    products = [[sums.products[i][j] for j in indexes if j <= i] for i in indexes]
     names, inexact = _coef_names(sums.names), [sums.inexact[j] for j in kept]
     return _ExactSums([names[j] for j in kept], 0, products, sums.unit, 0, sums.n, 0, inexact)
 
@@ -3029,7 +3042,7 @@ def _classroom_descent(valley: _Valley, run: _Run, learning_rate: float) -> "tup
     w, loss = next(steps)
     leeway = math.sqrt(_EPSILON) * loss  # Rounding alone may raise the loss a little.
     ask_below = 2 * loop.tolerance
-    is_still = is_growing = False
+    has_stalled = is_growing = False
     for next_w, next_loss in steps:
         # A step is the gradient times the rate. A small one proves nothing, but a large one saves
         # asking the exact descent.
@@ -3038,9 +3051,9 @@ def _classroom_descent(valley: _Valley, run: _Run, learning_rate: float) -> "tup
             if loop.is_near(w):
                 return _integers(w), True
             ask_below = steepness / 2
-        if is_still or run.is_over() or (is_growing and not run.is_capped):
+        if has_stalled or run.is_over() or (is_growing and not run.is_capped):
             break
-        is_still = next_w == w
+        has_stalled = next_w == w
         is_growing = next_loss > loss + leeway
         w, loss = next_w, next_loss
         run.record(_integers(w), loss)
@@ -3125,18 +3138,18 @@ class _Classroom:
         rate = _rounded(0.5 / _dot(self.sizes, self.sizes), 1)
 
         # Likewise no direction is flatter than all the axes together. The flattest takes
-        # flatness / (2 * rate) steps to shrink its error e-fold, and stalls as many roundings away.
+        # flatness / (2 * rate) steps to divide its error by e, and stalls as many roundings away.
         # The flatness along an axis is that entry's variance, as in Part 4, for a noise of 1:
         #
         #     for a coefficient:   inflation / spread^2
         #     for the intercept:   at most 1 + sum(abs(mean) * sqrt(that))^2
         valley = self.valley
         inflation = _default_descent(valley, [0] * len(valley.b), _Run()).inflation
-        errors = [math.sqrt(max(v, 1)) / (s or _TINY) for v, s in zip(inflation, valley.spreads())]
-        at_zero = _dot(errors, [_divide(abs(m), u) for m, u in zip(valley.means, valley.units)])
-        flatness = int(valley.fit_intercept) + at_zero * at_zero + _dot(errors, errors)
+        sigmas = [math.sqrt(max(v, 1)) / (s or _TINY) for v, s in zip(inflation, valley.spreads())]
+        at_zero = _dot(sigmas, [_divide(abs(m), u) for m, u in zip(valley.means, valley.units)])
+        flatness = int(valley.fit_intercept) + at_zero * at_zero + _dot(sigmas, sigmas)
         most_steps = min(_MOST_STEPS / _DIGITS, self.tolerance / self.y_size / _EPSILON)
-        if flatness <= 2 * float(rate) * most_steps:  # for each e-fold
+        if flatness <= 2 * float(rate) * most_steps:  # for each division by e
             return "try learning_rate=%s, or None" % rate
         return (
             "a rate of %s is stable, but no fixed rate is sure to arrive; standardise X and y, or"
@@ -3405,10 +3418,10 @@ def _faithful_equation(fit: "Learnt", table: _Table, y: "Column", x_axis: "_Axis
 
     # A term that moves y by far less than that is only rounding, and is left out.
     kept = [j for j in range(len(w)) if abs(w[j]) * largest[j] > allowed * _EPSILON**0.25]
-    for decimals in range(3, _DECIMALS + 1):  # With fewer than 3, even 250 would be 2.5e+02.
-        errors = [abs(float(_rounded(wj, decimals)) - wj) + _EPSILON * abs(wj) for wj in w]
+    for figures in range(3, _DECIMALS + 1):  # With fewer than 3, even 250 would be 2.5e+02.
+        errors = [abs(float(_rounded(wj, figures)) - wj) + _EPSILON * abs(wj) for wj in w]
         if _dot(errors, largest) <= allowed:
-            text = _equation([w[j] for j in kept], [labels[j] for j in kept], decimals)
+            text = _equation([w[j] for j in kept], [labels[j] for j in kept], figures)
             return text if len(text) <= 78 else ""  # as many letters as fit beside R^2
     return ""
 
@@ -3469,7 +3482,7 @@ def _decimal(count: int, power: int) -> str:
     if count == 0:
         return "0"
     sign, text = "-" if count < 0 else "", str(abs(count))
-    point = len(text) + power  # so many digits come before the point
+    point = len(text) + power  # this many digits come before the point
     exponent = ""
     if not -4 < point <= max(6, 2 * len(text)):  # Written out, it would be mostly zeros.
         point, exponent = 1, "e%d" % (point - 1)
@@ -3568,9 +3581,7 @@ def _test_rows(test_size: float, n: int) -> int:
     """Return the number of rows to test on. A share is rounded up, as scikit-learn does."""
     size = _read_setting(test_size)
     if 0 < size < 1:
-        rounding = math.ldexp(
-            _ROUNDINGS, -_float_digits(test_size)
-        )  # which must not cost a further row
+        rounding = math.ldexp(_ROUNDINGS, -_float_digits(test_size))  # It must not cost a row.
         size = max(math.ceil((size - rounding) * n), 1)
     wanted = "a share below 1, or an int, that splits the %d rows in two" % n
     _require(0 < size < n and isinstance(size, int), "test_size", test_size, wanted)
