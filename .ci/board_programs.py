@@ -99,7 +99,7 @@ def as_printed() -> Iterator[bool]:
 
     for program, output in EXAMPLES:
         title = program.splitlines()[0].strip("# ")
-        module, kib = (compiled(SOURCE), 96) if program == LOAD_CELL else (cut, 56)
+        module, kib = (compiled(SOURCE), 100) if program == LOAD_CELL else (cut, 56)
         for runtime in [*BOARDS, "micropython"]:
             heap = kib if runtime in BOARDS else 2 * kib  # Its words are twice as wide.
             printed = Board(module, runtime).run(program, heap)

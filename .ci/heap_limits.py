@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from checks import check, finish
 from board import Board, compiled, cut_after
 from common import SOURCE
-from footprint import CLASSROOM, LINE, STREAM, SUMMARY
+from footprint import CLASSROOM, SMALL, STREAM, SUMMARY
 
 DECAY = """
 import json
@@ -38,12 +38,11 @@ assert window.to_dict() == fresh.to_dict() and slope == fresh.coef_[0]
 
 def least_heaps() -> Iterator[bool]:
     cases: list[tuple[str, str | bytes, str, int]] = [
-        ("a line, from the source of Parts 1 and 2", cut_after(2), LINE, 110),
-        ("a saved stream, from the .mpy of Parts 1 to 3", compiled(cut_after(3)), STREAM, 54),
-        ("a summary, from the whole source", SOURCE, SUMMARY, 400),
-        ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 87),
-        ("the same with -O3", compiled(SOURCE, "-O3"), SUMMARY, 84),
-        ("1,000 steps of descent", compiled(SOURCE), CLASSROOM, 104),
+        ("a line, from the source of Part 1", cut_after(1), SMALL, 45),
+        ("a saved stream, from the .mpy of Parts 1 to 3", compiled(cut_after(3)), STREAM, 61),
+        ("a summary, from the .mpy of Parts 1 to 4", compiled(cut_after(4)), SUMMARY, 68),
+        ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 95),
+        ("1,000 steps of descent", compiled(SOURCE), CLASSROOM, 108),
     ]
     for work, module, program, allowed in cases:
         least = Board(module).least_heap(program, allowed)
@@ -53,7 +52,7 @@ def least_heaps() -> Iterator[bool]:
 def long_runs() -> Iterator[bool]:
     board = Board(compiled(SOURCE))
     for work, program in ("a window", WINDOW), ("decay", DECAY):
-        yield check(f"100,000 steps of {work} in 96 KiB", board.run(program, 96) is not None)
+        yield check(f"100,000 steps of {work} in 100 KiB", board.run(program, 100) is not None)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""On the Cortex-M0, is linreg as quick as 0.2.0, and each cut as the whole, within a twentieth?"""
+"""On the Cortex-M0, does each call keep to its budget, in the whole file and in every cut?"""
 
 from __future__ import annotations
 
@@ -6,23 +6,36 @@ from collections.abc import Iterator
 
 from checks import check, finish
 from board import PARTS, cut_after
-from common import SOURCE, released
-from instructions import costs
+from instructions import costs, window_garbage
 
-Costs = dict[str, tuple[int, int]]
+# Millions of instructions: about a twentieth above the figures of docs/boards.md.
+BUDGETS = {
+    "A window step: add, forget, read the slope": 1.9,
+    "`fit_line` on 100 points": 1.3,
+    "`fit_line` on 60 timestamps": 1.0,
+    "`LinearRegression` on 5 points": 1.6,
+    "`LinearRegression` on 100 points": 7.3,
+    "`SimpleLinearRegression` on 100 points": 2.0,
+    "`predict` of one x": 0.3,
+    "`summary`": 5.1,
+    "A further `predict_interval`": 0.8,
+    "A decay step: decay, add, read the slope": 3.2,
+}
+MOST_GARBAGE = 34_000  # bytes
 
 
-def no_slower(title: str, ours: Costs, limits: Costs) -> Iterator[bool]:
-    for work, (count, _) in ours.items():
-        limit, _ = limits[work]
-        yield check(f"{title}: {work}: {count:,}, {count / limit:.3f} times", count <= 1.05 * limit)
+def calls(part: int) -> Iterator[bool]:
+    for work, (count, _) in costs(cut_after(part), part).items():
+        title = f"up to Part {part}: {work}: {count / 1e6:.2f} million of {BUDGETS[work]}"
+        yield check(title, count <= BUDGETS[work] * 1e6)
 
 
-def cuts(whole: Costs) -> Iterator[bool]:
-    for part in range(2, PARTS):
-        yield from no_slower(f"cut after Part {part}", costs(cut_after(part), part), whole)
+def garbage() -> Iterator[bool]:
+    found = window_garbage()
+    yield check(
+        f"a window step allocates {found:,} bytes of {MOST_GARBAGE:,}", found <= MOST_GARBAGE
+    )
 
 
 if __name__ == "__main__":
-    whole = costs(SOURCE)
-    finish(no_slower("beside 0.2.0", whole, costs(released("0.2.0"))), cuts(whole))
+    finish(*map(calls, range(1, PARTS + 1)), garbage())

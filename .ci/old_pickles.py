@@ -14,8 +14,10 @@ from typing import Any
 
 import joblib
 from checks import check, finish
-from common import RELEASES, released
+from common import ROOT
 from pickle_samples import EXACT, behaviour
+
+RELEASES = {"0.1.0": "05dd5f5", "0.2.0": "078b325", "0.3.0": "194116c"}  # their commits
 
 # The t and F tails promise 9 digits, and those of 0.1.0 differ from today's in the twelfth.
 TOLERANCE = {**dict.fromkeys(EXACT, 0.0), "summary": 1e-9, "predict_interval": 1e-9}
@@ -48,7 +50,10 @@ def faults(thing: Any, rows: Any, expected: dict[str, Any]) -> set[str]:
 def pickles_of(version: str) -> Iterator[bool]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        (folder / "linreg.py").write_text(released(version))
+        source = subprocess.check_output(
+            ["git", "show", RELEASES[version] + ":linreg.py"], cwd=ROOT
+        )
+        (folder / "linreg.py").write_bytes(source)
         command = [sys.executable, str(Path(__file__).resolve().with_name("pickle_samples.py"))]
         subprocess.run(command, cwd=folder, env={**os.environ, "PYTHONPATH": scratch}, check=True)
         writer, expected = pickle.loads((folder / "expected").read_bytes())

@@ -29,6 +29,7 @@ EXACT = """coef_ intercept_ slope intercept loss_history_ n_iter_ converged_ lam
 CLOSE = """std_errors t_values p_values conf_int covariance vif r_squared adj_r_squared
     residual_std_error f_statistic f_p_value residuals leverage studentized_residuals
     cooks_distance leave_one_out_errors durbin_watson""".split()
+SAVED = "degree lambda_reg fit_intercept names sums unit counts".split()  # in every format
 
 
 def changed(model: Any, **attributes: object) -> Any:
@@ -105,7 +106,7 @@ def behaviour(thing: Any, rows: Any) -> dict[str, Any]:
     note("predict", lambda: thing.predict(rows))
     note("summary", lambda: [thing.summary().names, thing.summary().p_values])
     note("predict_interval", lambda: thing.predict_interval(rows, sample_weight=[2] * len(y)))
-    note("to_dict", lambda: thing.to_dict())
+    note("to_dict", lambda: thing.coef_ and [thing.to_dict()[key] for key in SAVED])
     note("partial_fit", lambda: thing.partial_fit(rows, y[::-1]).coef_)
     note("fit", lambda: thing.fit(rows, y).predict(rows))
     return seen

@@ -1,4 +1,4 @@
-"""Is linreg.py, cut at the banner of Part 3, clean under ruff and `mypy --strict`?"""
+"""Is linreg.py within its budget of lines, and is each cut that the README calls clean so?"""
 
 from __future__ import annotations
 
@@ -10,16 +10,26 @@ from pathlib import Path
 
 from checks import check, finish
 from board import cut_after
-from common import ROOT
+from common import ROOT, SOURCE
+
+MOST_LINES = 3601  # Raise it only for something that is worth the reader's time.
+CLEAN_CUTS = 1, 2, 5, 6, 7, 8  # After Parts 3 and 4, some methods have lost their part.
 
 
-def linters() -> Iterator[bool]:
+def length() -> Iterator[bool]:
+    lines = SOURCE.count("\n")
+    yield check(f"{lines:,} lines of {MOST_LINES:,}", lines <= MOST_LINES)
+
+
+def linters(part: int) -> Iterator[bool]:
+    """Part 1 lands in projects that have no settings for ruff. The other cuts get ours."""
+    settings = "--isolated" if part == 1 else f"--config={ROOT}/pyproject.toml"
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "linreg.py").write_text(cut_after(2))
-        for tool in ["ruff", "check", f"--config={ROOT}/pyproject.toml"], ["mypy", "--strict"]:
+        Path(folder, "linreg.py").write_text(cut_after(part))
+        for tool in ["ruff", "check", "-q", settings], ["mypy", "--strict", "--no-error-summary"]:
             done = subprocess.run([sys.executable, "-m", *tool, "linreg.py"], cwd=folder)
-            yield check(f"Parts 1 and 2 under {tool[0]}", done.returncode == 0)
+            yield check(f"cut after Part {part}, under {tool[0]}", done.returncode == 0)
 
 
 if __name__ == "__main__":
-    finish(linters())
+    finish(length(), *map(linters, CLEAN_CUTS))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing_extensions import assert_type
 
-from linreg import LinearRegressionGD, PolynomialRegression, SimpleLinearRegression
+from linreg import Fit, LinearRegressionGD, PolynomialRegression, SimpleLinearRegression, fit_line
 
 x, y = [1, 2, 3], [2.0, 4.5, 5.0]
+assert_type(fit_line(x, y), Fit)
+assert_type(fit_line(x, y).intercept_, float)
 curve = assert_type(PolynomialRegression().fit(x, y), PolynomialRegression)
 assert_type(curve.decay(0.5).partial_fit(4, 6), PolynomialRegression)
 assert_type(curve.predict(1), float)

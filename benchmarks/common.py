@@ -9,32 +9,19 @@ from __future__ import annotations
 import os
 import platform
 import random
-import subprocess
 import sys
 import time
 import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = Path(os.environ.get("LINREG_FOLDER", ROOT))
 SOURCE = (FOLDER / "linreg.py").read_text()
 sys.path.insert(0, str(FOLDER))
 
-RELEASES = {
-    "0.1.0": "05dd5f5e6331061768072a118c467c38a9485e14",
-    "0.2.0": "078b3256fd3e8eb3380fd243cc22da393a84eb27",
-}
-
 Rows = list[list[float]]
-Result = TypeVar("Result")
-
-
-def released(version: str) -> str:
-    """Return the linreg.py of a release, from git's history."""
-    command = ["git", "show", RELEASES[version] + ":linreg.py"]
-    return subprocess.check_output(command, cwd=ROOT, text=True)
 
 
 def make_data(n: int, p: int, shared: float = 0.0, seed: int = 0) -> tuple[Rows, list[float]]:
@@ -61,13 +48,13 @@ def best_times(
     return best
 
 
-def peak_bytes(job: Callable[[], Result]) -> tuple[int, Result]:
-    """Return the most memory that the job had in use at once, and its result."""
+def peak_bytes(job: Callable[[], object]) -> int:
+    """Return the most memory that the job had in use at once."""
     tracemalloc.start()
-    result = job()
+    job()
     _, most = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return most, result
+    return most
 
 
 def print_header(*titles: str) -> None:

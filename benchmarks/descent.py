@@ -1,44 +1,52 @@
-"""What does default descent cost, beside that of release 0.2.0, which worked in floats?"""
+"""What does default descent cost, in time and in memory?"""
 
 from __future__ import annotations
 
+import math
 from functools import partial
-from typing import Any
 
-from common import best_times, make_data, peak_bytes, print_header, print_row, released
+from common import Rows, best_times, make_data, peak_bytes, print_header, print_row
 
 from linreg import LinearRegressionGD
 
 
-def times(models: list[Any], n: int, p: int, repeats: int) -> None:
-    X, y = make_data(n, p)
-    now, before = best_times(*[partial(model.fit, X, y) for model in models], repeats=repeats)
-    cells = f"{1000 * now:,.0f}", f"{1000 * before:,.0f}", f"{now / before:.2f}"
-    print_row(f"{n:,} x {p:,}", models[0].lambda_reg, *cells, *[model.n_iter_ for model in models])
+def kernels(n: int, p: int) -> tuple[Rows, list[float]]:
+    """Return p Gaussian kernels at n places, with values down to the smallest float, and a wave."""
+    places = [i / (n - 1) for i in range(n)]
+    X = [[math.exp(-(((p - 1) * v - j) ** 2)) for j in range(p)] for v in places]
+    return X, [math.sin(6 * v) for v in places]
 
 
-def memory(models: list[Any], n: int, p: int) -> None:
-    X, y = make_data(n, p)
-    peaks = [peak_bytes(partial(model.fit, X, y))[0] for model in models]
-    print_row(f"{n:,} x {p:,}", models[0].lambda_reg, *[f"{most / 1024:,.0f}" for most in peaks])
+def size(X: Rows) -> str:
+    return f"{len(X):,} x {len(X[0]):,}"
+
+
+def time(X: Rows, y: list[float], lambda_reg: float = 0, note: str = "") -> None:
+    model = LinearRegressionGD(lambda_reg=lambda_reg)
+    (seconds,) = best_times(partial(model.fit, X, y), repeats=3)
+    print_row(size(X) + note, lambda_reg, f"{1000 * seconds:,.0f}", model.n_iter_)
+
+
+def memory(X: Rows, y: list[float], lambda_reg: float = 0, note: str = "") -> None:
+    most = peak_bytes(partial(LinearRegressionGD(lambda_reg=lambda_reg).fit, X, y))
+    print_row(size(X) + note, lambda_reg, f"{most / 2**20:.1f}")
 
 
 def main() -> None:
-    old: dict[str, Any] = {"__name__": "linreg_0_2_0"}
-    exec(released("0.2.0"), old)
-    classes = LinearRegressionGD, old["LinearRegressionGD"]
-    plain = [Model() for Model in classes]
-    penalised = [Model(lambda_reg=0.1) for Model in classes]
+    print_header("Rows x features", "lambda_reg", "ms", "Steps")
+    time(*make_data(10_000, 10))
+    time(*make_data(1_000, 50))
+    time(*make_data(600, 250))
+    time(*make_data(40, 1_000), 0.1)
+    time(*kernels(500, 250), 0.01, " of Gaussian kernels")
 
-    print_header("Rows x features", "lambda_reg", "ms", "0.2.0, ms", "Ratio", "Steps", "0.2.0's")
-    times(plain, 10_000, 10, repeats=5)
-    times(plain, 1_000, 50, repeats=5)
-    times(plain, 600, 250, repeats=2)
-    times(penalised, 40, 1_000, repeats=5)
-
-    print_header("Rows x features", "lambda_reg", "Peak, KiB", "0.2.0, KiB")
-    memory(penalised, 40, 1_000)
-    memory(penalised, 40, 2_000)
+    print_header("Rows x features", "lambda_reg", "Peak, MiB")
+    memory(*make_data(40, 1_000), 0.1)
+    memory(*make_data(40, 2_000), 0.1)
+    X, y = make_data(50_000, 50)
+    memory(X, y)
+    X[0][0] = 1e-300
+    memory(X, y, note=" with one value of 1e-300")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,11 @@ from __future__ import annotations
 from board import PARTS, Board, compiled, cut_after
 from common import SOURCE, print_header, print_row
 
+SMALL = """
+from linreg import fit_line
+x, y = [1.5, 2.1, 3.3, 4.2, 5.9], [2.2, 4.1, 5.3, 4.4, 5.7]
+print(fit_line(x, y).score(x, y))
+"""
 LINE = """
 from linreg import SimpleLinearRegression
 x, y = [1.5, 2.1, 3.3, 4.2, 5.9], [2.2, 4.1, 5.3, 4.4, 5.7]
@@ -32,6 +37,7 @@ from linreg import LinearRegressionGD
 model = LinearRegressionGD().fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26])
 assert model.converged_ and abs(model.intercept_ - 3) < 1e-3
 """
+PLOT = FIT + "import linreg; linreg.plot([1.5, 2.1, 3.3], [2.2, 4.1, 5.3], model)"
 ROWS = """
 import linreg
 x = [0.37 * i + 1.1 for i in range(%d)]
@@ -39,12 +45,12 @@ y = [2.5 * v + v %% 1 for v in x]
 assert abs(linreg.%s().fit(x, y).coef_[0] - 2.5) < 0.1
 """
 WORK = {  # What is run on a cut, from each of these parts on.
-    1: ("import", "import linreg"),
+    1: ("fit_line, score", SMALL),
     2: ("fit a line, score", LINE),
     3: ("fit, stream, decay, save", STREAM),
-    6: ("fit, print a summary", SUMMARY),
+    4: ("fit, print a summary", SUMMARY),
 }
-MODELS = "SimpleLinearRegression LinearRegression PolynomialRegression LinearRegressionGD".split()
+MODELS = "LinearRegression", "SimpleLinearRegression", "LinearRegressionGD"
 
 
 def most_rows(board: Board, model: str, kib: int) -> int:
@@ -64,13 +70,14 @@ def main() -> None:
 
     mpy = compiled(SOURCE)
     whole = Board(mpy)
-    print_header("Descent on three rows, with the whole .mpy", "KiB")
+    print_header("On a few rows, with the whole .mpy", "KiB")
     print_row("1,000 classroom steps", whole.least_heap(CLASSROOM))
-    print_row("Default", whole.least_heap(DEFAULT_DESCENT))
+    print_row("Default descent", whole.least_heap(DEFAULT_DESCENT))
+    print_row("A plot", whole.least_heap(PLOT))
 
-    print_header("Most rows for fit", "100 KiB", "200 KiB")
+    print_header("Most rows for fit", "120 KiB", "200 KiB")
     for model in MODELS:
-        print_row(model, most_rows(whole, model, 100), most_rows(whole, model, 200))
+        print_row(model, most_rows(whole, model, 120), most_rows(whole, model, 200))
     print(f"\nlinreg.mpy has {len(mpy):,} bytes")
 
 

@@ -6,13 +6,14 @@ The emulator counts instructions, so the figures are the same in every run.
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
 
 from board import Board, compiled
 from common import SOURCE, print_header, print_row
 
 SETUP = """
 import gc, probe
-from linreg import SimpleLinearRegression
+from linreg import *
 x = [1.1 + 0.37 * i for i in range(100)]
 y = [3 + 2.5 * x[i] + (7 * i % 5 - 2) / 10 for i in range(100)]
 t = [820000000 + 10 * i for i in range(70)]
@@ -27,21 +28,24 @@ def measure(call, times):
     print((probe.instructions() - before) % 2**30 // times, probe.stack())
 """
 EXACT_MODELS = """
-from linreg import LinearRegression
 model = LinearRegression().fit(x[:20], y[:20])
 window = LinearRegression().fit(t[:60], volts[:60])
 """
+WINDOW_STEP = "window.partial_fit(t[i + 60], volts[i + 60]).forget(t[i], volts[i]).coef_"
+GARBAGE = f"""
+gc.collect()
+gc.disable()
+i, before = 0, gc.mem_alloc()
+{WINDOW_STEP}
+print(gc.mem_alloc() - before)
+"""
 CALLS = [  # what it is, the last part that it needs, how many calls to average, and call i
-    (
-        "A window step: add, forget, read the slope",
-        3,
-        10,
-        "window.partial_fit(t[i + 60], volts[i + 60]).forget(t[i], volts[i]).coef_",
-    ),
+    ("A window step: add, forget, read the slope", 3, 10, WINDOW_STEP),
+    ("`fit_line` on 100 points", 1, 1, "fit_line(x, y)"),
+    ("`fit_line` on 60 timestamps", 1, 10, "fit_line(t[:60], volts[:60])"),
     ("`LinearRegression` on 5 points", 3, 1, "LinearRegression().fit(x[:5], y[:5])"),
     ("`LinearRegression` on 100 points", 3, 1, "LinearRegression().fit(x, y)"),
     ("`SimpleLinearRegression` on 100 points", 2, 1, "SimpleLinearRegression().fit(x, y)"),
-    ("The same on 60 timestamps", 2, 10, "SimpleLinearRegression().fit(t[:60], volts[:60])"),
     ("`predict` of one x", 3, 10, "model.predict(3.3 + i)"),
     ("`summary`", 4, 1, "model.summary()"),
     ("A further `predict_interval`", 4, 10, "model.predict_interval(3.3 + i)"),
@@ -54,6 +58,12 @@ CALLS = [  # what it is, the last part that it needs, how many calls to average,
 ]
 
 
+def numbers(source: str, program: str) -> Iterator[int]:
+    """Run the program after SETUP, and return the numbers that it prints."""
+    printed = Board(compiled(source), "cortex-m0").run(SETUP + program, 200)
+    return map(int, (printed or sys.exit("out of memory")).split())
+
+
 def costs(source: str, last_part: int = 9) -> dict[str, tuple[int, int]]:
     """Return the instructions and the bytes of stack of each call that these parts have."""
     lines = {
@@ -61,13 +71,17 @@ def costs(source: str, last_part: int = 9) -> dict[str, tuple[int, int]]:
         for work, part, times, code in CALLS
         if part <= last_part
     }
-    program = SETUP + (EXACT_MODELS if last_part >= 3 else "") + "".join(lines.values())
-    printed = Board(compiled(source), "cortex-m0").run(program, 200) or sys.exit("out of memory")
-    numbers = map(int, printed.split())
-    return {work: (next(numbers), next(numbers)) for work in lines}
+    found = numbers(source, (EXACT_MODELS if last_part >= 3 else "") + "".join(lines.values()))
+    return {work: (next(found), next(found)) for work in lines}
+
+
+def window_garbage() -> int:
+    """Return the bytes that one window step allocates."""
+    return next(numbers(SOURCE, EXACT_MODELS + GARBAGE))
 
 
 if __name__ == "__main__":
     print_header("Call", "Millions of instructions", "Bytes of stack")
     for work, (instructions, stack) in costs(SOURCE).items():
         print_row(work, f"{instructions / 1e6:.2f}", f"{stack:,}")
+    print(f"\nA window step allocates {window_garbage():,} bytes")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from common import make_data, peak_bytes, print_header, print_row
 
 from linreg import LinearRegression
@@ -15,12 +17,7 @@ def stream(n: int) -> LinearRegression:
     return model
 
 
-def streaming_peak(n: int) -> tuple[int, int]:
-    """Return the most bytes in use at once, the chunk included, and the rows that were counted."""
-    return peak_bytes(lambda: stream(n).summary().n)
-
-
 if __name__ == "__main__":
     print_header("Rows", "Peak, KiB")
-    for most, rows in map(streaming_peak, [100_000, 1_000_000]):
-        print_row(f"{rows:,}", f"{most / 1024:.0f}")
+    for rows in 100_000, 1_000_000:
+        print_row(f"{rows:,}", f"{peak_bytes(partial(stream, rows)) / 1024:.0f}")
