@@ -2695,7 +2695,6 @@ class LinearRegressionGD(_Model):
         table, y, _ = _read_rows(X, y)
         _require(callback is None or callable(callback), "callback", callback, "a function")
         fit_intercept = _read_flag("fit_intercept", self.fit_intercept)
-        valley = _Valley(table, y, _read_penalty(self.lambda_reg), fit_intercept)
         losses = []
 
         def show_step(w: "Exact", loss: float) -> object:
@@ -2703,8 +2702,9 @@ class LinearRegressionGD(_Model):
             self._keep_run(table.names, w, losses, False)
             return callback and callback(len(losses), loss)
 
-        room = 0 if self.learning_rate is None else 1000  # for the losses of a usual lesson
+        room = 0 if self.learning_rate is None else 1000  # for a lesson's losses, taken early
         run = _Run(None if callback is None else show_step, self.num_iterations, room)
+        valley = _Valley(table, y, _read_penalty(self.lambda_reg), fit_intercept)
         before = dict(self.__dict__)
         try:
             w, has_arrived = _run_down(valley, run, self.learning_rate)
