@@ -10,7 +10,6 @@ import math
 
 __version__ = "0.4.0"
 __all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # Skip this, and the quoted hints after : and ->. They are for type checkers.
     from collections.abc import Iterable, Iterator, Sequence
@@ -248,6 +247,11 @@ class SmallMatrix:
 
 # ---- Helpers -------------------------------------------------------------------------
 
+_LISTS = list, tuple, range
+_OR_EXACT = ", or try the exact LinearRegression of Part 3"
+_SINGULAR = "the columns depend on each other, or nearly; drop a column, add rows" + _OR_EXACT
+_CONSTANT = " is constant, or varies only in a float's last digits; if it does vary, pass ints"
+
 
 def _mean_and_deviations(values: "Data") -> "tuple[float, list[float]]":
     """Return mean(values), and a list of value - mean."""
@@ -278,12 +282,6 @@ def _dot(a: "Iterable[N]", b: "Iterable[N]") -> "N":
 
 def _identity(n: int) -> "list[list[int]]":
     return [[int(i == j) for j in range(n)] for i in range(n)]
-
-
-_LISTS = list, tuple, range
-_OR_EXACT = ", or try the exact LinearRegression of Part 3"
-_SINGULAR = "the columns depend on each other, or nearly; drop a column, add rows" + _OR_EXACT
-_CONSTANT = " is constant, or varies only in a float's last digits; if it does vary, pass ints"
 
 
 def _check_ranges(columns: "Data", y: "Data", must_vary: bool) -> None:
@@ -317,6 +315,8 @@ def _columns(X: "Data") -> "Data":
 def _check_numbers(values: "Data", name: str, length: "int | None" = None) -> None:
     _check_list(values, name)
     _require(length in (None, len(values)), f"the length of {name}", len(values), length)
+    is_plain = isinstance(values[0], float) or not hasattr(values[0], "dtype")
+    _require(is_plain, name, values[0], "Python's own numbers, as NumPy's overflow (use tolist())")
     if not _are_finite(values):
         for i, value in enumerate(values):
             _require(_are_finite([value]), f"entry {i} of {name}", value, "a finite number")
@@ -878,8 +878,8 @@ def _advice(value: "Any", data: "Any", name: str) -> str:
         return advice
     if "time" in str(type(value)).lower():
         return "convert dates to a number, such as days since the first"
-    is_number = isinstance(_plain(value), (int, float, complex, list)) or kind == "Decimal"
-    if is_number or _plain(value) is None or kind in ("NAType", "NaTType"):  # pandas' two gaps
+    others = "NoneType", "Decimal", "NAType", "NaTType", "MaskedConstant", "float16", "float32"
+    if isinstance(value, (int, float, complex, list)) or kind in others:  # a number, or a gap
         return "drop that row, or put one finite real number there"
     advice = "that is a %s, so convert the whole %s to plain numbers, without any gaps"
     return advice % (kind, type(data).__name__)
@@ -922,7 +922,7 @@ def _float_digits(*inputs: "Any") -> int:
             continue
         dtype = getattr(data, "dtype", None)
         if getattr(dtype, "kind", "f") == "f":  # and not something else, such as ints
-            size = getattr(dtype or data, "itemsize", 8)
+            size = getattr(data if dtype is None else dtype, "itemsize", 8)
             size = {"Float16": 2, "Float32": 4}.get(str(dtype), size)  # polars has only a name.
             digits = min(digits, {2: 11, 4: 24}.get(size, _DIGITS))
     return digits

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import copy
 import doctest
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from checks import check, finish, report
+from checks import check, finish, refused, report
 from common import ROOT, estimates
 from sklearn import (
     base,
     compose,
+    config_context,
     datasets,
     ensemble,
     feature_selection,
+    frozen,
     linear_model,
     model_selection,
     pipeline,
@@ -54,15 +57,12 @@ def coefficients() -> Iterator[bool]:
     yield report("the noisy line", ours, theirs, 1e-9)
 
 
-class Exact020(base.RegressorMixin, LinearRegression, base.BaseEstimator):  # type: ignore[misc]
-    """The subclass that the docs of 0.2.0 gave, and that users have copied."""
+class Clipped(base.RegressorMixin, LinearRegression, base.BaseEstimator):  # type: ignore[misc]
+    """A subclass with an argument of its own."""
 
-    def predict(self, X: Any) -> Any:
-        return np.array(super().predict(X))
-
-    @property
-    def coef_(self) -> Any:
-        return np.array(super().coef_)
+    def __init__(self, lambda_reg: float = 0, ceiling: float | None = None) -> None:
+        super().__init__(lambda_reg)
+        self.ceiling = ceiling
 
 
 def bare(Model: Any) -> Any:
@@ -96,10 +96,33 @@ def cloning() -> Iterator[bool]:
         name, model = Model.__name__, Model(**settings)
         yield check(f"{name} has no coef_ before a fit", not hasattr(model, "coef_"))
         yield check(f"{name} is a regressor", base.is_regressor(model))
-        copy = base.clone(model.fit(BMI, Y))
-        yield check("its clone has the settings", copy.get_params() == settings)
-        yield check("and no fit", hasattr(model, "coef_") and not hasattr(copy, "coef_"))
-        yield report("and fits alike", estimates(copy.fit(BMI, Y)), estimates(model), 0)
+        clone = base.clone(model.fit(BMI, Y))
+        yield check("its clone has the settings", clone.get_params() == settings)
+        yield check("and no fit", hasattr(model, "coef_") and not hasattr(clone, "coef_"))
+        yield report("and fits alike", estimates(clone.fit(BMI, Y)), estimates(model), 0)
+
+        tags = copy.deepcopy(model.__sklearn_tags__())
+        yield check("its tags can be copied", tags.estimator_type == "regressor")
+        refitted = frozen.FrozenEstimator(model).fit(BMI, -Y)
+        yield report("frozen, it stays", refitted.predict(BMI), model.predict(BMI), 0)
+        search = model_selection.GridSearchCV(model, {}, cv=2).fit(BMI, Y)
+        yield check("a search knows its features", search.n_features_in_ == 1)
+
+    clone = base.clone(Clipped(0.5, ceiling=9))
+    yield check("a subclass keeps its argument", (clone.lambda_reg, clone.ceiling) == (0.5, 9))
+
+
+def scaled_copies() -> Iterator[bool]:
+    rng = np.random.default_rng(0)
+    pressure, seconds = rng.normal(1013, 0.2, 50), 1.79e9 + rng.uniform(0, 1e4, 50)
+    for name, columns, scaler in [
+        ("hPa beside mmHg", [pressure, pressure * 0.750062], preprocessing.StandardScaler()),
+        ("the same from 0 to 1", [pressure, pressure * 0.750062], preprocessing.MinMaxScaler()),
+        ("centred times", [seconds, seconds / 3600], preprocessing.StandardScaler(with_std=False)),
+    ]:
+        for Model in LinearRegression, LinearRegressionGD:
+            fit = pipeline.make_pipeline(scaler, Model()).fit
+            yield refused(name, ["x0, x1"], fit, np.column_stack(columns), rng.normal(size=50))
 
 
 def cross_validation(dressed: Callable[[Any], Any]) -> Iterator[bool]:
@@ -174,9 +197,17 @@ def wrapped_results(Model: Any) -> dict[str, Any]:
         feature_selection.RFE(Model(), n_features_to_select=4),
     ]
     results = {type(w).__name__: w.fit(X, Y).predict(X) for w in wrappers}
+    selector = feature_selection.SelectFromModel(Model()).fit(X, Y)
+    results["SelectFromModel"] = selector.get_support(indices=True)
+
+    weights = 1 + (np.arange(len(Y)) % 7) ** 2
     grid = model_selection.GridSearchCV(Model(), {"fit_intercept": [True, False]})
-    grid.fit(X, Y, sample_weight=1 + (np.arange(len(Y)) % 7) ** 2)
-    return {**results, "a weighted GridSearchCV": grid.cv_results_["mean_test_score"]}
+    grid.fit(X, Y, sample_weight=weights)
+    results["a weighted GridSearchCV"] = grid.cv_results_["mean_test_score"]
+    with config_context(enable_metadata_routing=True):
+        model = Model().set_fit_request(sample_weight=True).set_score_request(sample_weight=True)
+        scores = model_selection.cross_val_score(model, X, Y, params={"sample_weight": weights})
+    return {**results, "metadata routing": scores}
 
 
 if __name__ == "__main__":
@@ -184,11 +215,11 @@ if __name__ == "__main__":
     finish(
         coefficients(),
         cloning(),
+        scaled_copies(),
         *[
             tool(dressed)
             for tool in (cross_validation, grid_search)
             for dressed in (bare, mixed_in)
         ],
-        in_wrappers(Exact020),
         documented(),
     )

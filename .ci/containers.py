@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import pickle
 import warnings
 from collections.abc import Iterator
 from functools import partial
@@ -24,7 +25,10 @@ from linreg import (
     Matrix,
     PolynomialRegression,
     SimpleLinearRegression,
+    fit_line,
+    fit_normal_equation,
     plot,
+    r2_score,
     train_test_split,
 )
 
@@ -40,12 +44,12 @@ def arrays() -> Iterator[bool]:
     pairs: dict[str, Any] = {np.dtype(c).name: (x.astype(c), y.astype(c)) for c in codes}
     pairs["NumPy scalars"] = list(x.astype("int8")), list(y.astype("float32"))
     pairs["columns"] = x[:, None], y[:, None]
-    pairs["Series, by position"] = pd.Series(x, index=[9, 8, 7, 6, 5]), pd.Series(y, dtype="Int64")
+    pairs["Series"] = pd.Series(x), pd.Series(y, dtype="Int64")
     pairs["polars"] = pl.DataFrame({"x": x}), pl.Series(y)
     pairs["a Series labelled columns"] = pd.Series(x, ["columns", *"abcd"]), y
     pairs["a column named dtype"] = pd.DataFrame({"dtype": x}), y
     pairs["a structured array"] = np.array([(v,) for v in x], [("x", "i8")]), y
-    pairs["DataFrames"] = pd.DataFrame({"x": x}, index=list("edcba")), pd.DataFrame({"y": y})
+    pairs["DataFrames"] = pd.DataFrame({"x": x}), pd.DataFrame({"y": y})
     for name, pair in pairs.items():
         ours = [value for Model in MODELS for value in estimates(Model().fit(*pair))]
         yield report(name, ours, [55, 0.6] * 3, 1e-12)
@@ -74,11 +78,22 @@ def arrays() -> Iterator[bool]:
         ("a category", pd.Series(["m", "f", "m"], dtype="category"), "0 and 1"),
         ("complex", np.array([1, 2, 3j]), "real"),
         ("NaN", np.array([1, np.nan, 3]), "row 1"),
-        ("pandas.NA", pd.Series([1, None, 3], dtype="Int64"), "row 1"),
-        ("a masked value", np.ma.masked_equal([1, 2, 3], 2), "row 1"),
+        ("NumPy's NaN", list(np.array([1, np.nan, 3], "float32")), "drop that row"),
+        ("pandas.NA", pd.Series([1, None, 3], dtype="Int64"), "drop that row"),
+        ("a gap, by its label", pd.Series([1, None, 3], index=list("pqr")), "row q"),
+        ("a masked value", np.ma.masked_equal([1, 2, 3], 2), "drop that row"),
+        ("a sparse matrix", sparse.csr_matrix([[1], [2], [3]]), ".toarray()"),
         ("text", np.array(["1", "2", "3"]), "float()"),
     ]:
         yield refused(name, [words], LinearRegression().fit, bad, [1, 2, 4])
+
+
+def in_part_1() -> Iterator[bool]:
+    """A list of NumPy's ints would wrap around as it is summed. Its doubles are Python's floats."""
+    x, y = np.array([1, 2, 3, 4, 5]) * 6000, [2, 4, 5, 4, 5]
+    for fit in fit_line, fit_normal_equation:
+        yield refused("a list of int16", ["tolist()"], fit, list(x.astype("int16")), y)
+        yield report("a list of float64", estimates(fit(list(x / 6000), y)), [2.2, 0.6], 1e-15)
 
 
 def labels() -> Iterator[bool]:
@@ -103,35 +118,73 @@ def labels() -> Iterator[bool]:
     row = frame.iloc[0]
     yield report("a Series as a row", model.predict([row]), Y[:1], 0)
     yield refused("that row reordered", ["order"], model.predict, [row[["b", "a"]]])
-    yield refused("a reordered index", ["by label"], model.fit, frame, y[::-1])
-    yield report(
-        "paired by label", estimates(model.fit(frame, y[::-1].loc[frame.index])), [3, 1, 2], 0
-    )
+    yield refused("names in another order", ["order"], model.summary, 0.95, ["b", "a"])
     yield check("an empty batch", model.partial_fit(frame[:0], y[:0]).summary().n == 8)
 
 
 def indexes() -> Iterator[bool]:
-    gaps = pd.DataFrame({"x": [1, None, 3, 4, 5, 6], "y": [2, 4, 6, 8, None, 12]})
-    for Model in MODELS:
-        name, ways_out = f"{Model.__name__}: gaps dropped apart", ["by label", "by position"]
-        yield refused(name, ways_out, Model().fit, gaps["x"].dropna(), gaps["y"].dropna())
+    """Inputs that have indexes must have equal ones."""
+    walk = pd.Series(np.random.default_rng(0).normal(size=50).cumsum())
+    last_step, next_step = walk.diff().dropna(), (walk.shift(-1) - walk).dropna()
+    fitted = LinearRegression().fit(last_step, next_step.to_numpy())
+    calls: list[Any] = [Model().fit for Model in MODELS] + [plot, train_test_split, r2_score]
+    calls += [fitted.partial_fit, fitted.forget, fitted.score, fitted.diagnostics]
+    for call in calls:
+        words = ["1, but 0", "one frame", ".to_numpy()"]
+        yield refused(
+            f"a random walk's steps in {call.__name__}", words, call, last_step, next_step
+        )
 
     shuffled = [7, 0, 12, 3, 9, 5, 1, 20]  # as a split leaves them
-    with_nan, text = [1, 2, np.nan, 4, 5, 6, 7, 8], pd.array([*"abcdefg", pd.NA], "string")
-    with_na = pd.Index([1, 2, pd.NA, 4, 5, 6, 7, 8], dtype="Int64")
-    cases: list[tuple[str, Any, Any]] = [
-        ("a scaler's 0, 1, 2 beside other labels", range(8), shuffled),
-        ("unrelated indexes", list("abcdefgh"), shuffled),
-        ("unrelated whole numbers", range(100, 108), shuffled),
-        ("the same index, with NaN", with_nan, with_nan.copy()),
-        ("the same index, with pandas.NA", with_na, with_na.copy(deep=True)),
-        ("the same text index, with pandas.NA", text, text.copy()),
-    ]
-    for name, rows, observed in cases:
-        frame, y = pd.DataFrame({"a": A, "b": B}, index=rows), pd.Series(Y, index=observed)
-        yield report(
-            f"{name}: by position", estimates(LinearRegression().fit(frame, y)), [3, 1, 2], 0
-        )
+    frame, y = pd.DataFrame({"a": A, "b": B}, index=shuffled), pd.Series(Y, index=shuffled)
+    unlabelled, fit = pd.DataFrame(frame.to_numpy()), LinearRegression().fit
+    yield refused("a frame that has lost its labels", ["0, but 7"], fit, unlabelled, y)
+    yield refused("a reordered y", ["7, but 20"], fit, frame, y[::-1])
+    yield refused("other weights", ["sample_weight"], fit, frame, y, pd.Series([1] * 8))
+    for name, pair in {
+        "y.to_numpy()": (unlabelled, y.to_numpy()),
+        "its labels given back": (pd.DataFrame(frame.to_numpy(), index=frame.index), y),
+    }.items():
+        yield report(f"the way out by {name}", estimates(fit(*pair)), [3, 1, 2], 0)
+
+    for index in [
+        pd.Index([1, 2, np.nan, 4, 5, 6, 7, 8]),
+        pd.Index([1, 2, pd.NA, 4, 5, 6, 7, 8], dtype="Int64"),
+        pd.Index([*"abcdefg", pd.NA], dtype="string"),
+        pd.date_range("2026-01-01", periods=8),
+        pd.MultiIndex.from_arrays([B, [np.nan, *A[1:]]]),
+    ]:
+        ours = estimates(fit(frame.set_axis(index), y.set_axis(index.copy(deep=True))))
+        yield report(f"equal indexes of {index.dtype}", ours, [3, 1, 2], 0)
+
+    odd = y + np.array([0.1, -0.1, 0, 0.1, 9, 0, -0.1, 0.1])
+    first_row = repr(fit(frame, odd).diagnostics(frame, odd)).splitlines()[1]
+    yield check("diagnostics prints the label", first_row.split()[0] == str(shuffled[4]))
+
+
+def refilled_rows() -> Iterator[bool]:
+    def refilled(row: Any) -> Iterator[Any]:
+        for values in zip(A, B):
+            row[:] = values
+            yield row
+
+    for row in np.zeros(2), pd.Series([0, 0], ["a", "b"]):
+        ours = estimates(LinearRegression().fit(refilled(row), Y))
+        yield report(f"one {type(row).__name__}, refilled", ours, [3, 1, 2], 0)
+
+
+def numpy_settings() -> Iterator[bool]:
+    penalty: Any = np.float32(0.5)
+    count: Any = np.int64(2)
+    flag: Any = np.True_
+    for model in [
+        LinearRegression(penalty, flag),
+        PolynomialRegression(count, penalty, flag),
+        LinearRegressionGD(penalty / 100, count, penalty, flag),
+    ]:
+        stored = pickle.dumps(model.fit(A, Y))
+        yield check(f"{type(model).__name__} pickles without NumPy", b"numpy" not in stored)
+        yield report("and opens", estimates(pickle.loads(stored)), estimates(model), 0)
 
 
 def named_tuples() -> Iterator[bool]:
@@ -225,10 +278,9 @@ def strangers() -> Iterator[bool]:
         xr.DataArray(array),
         xr.Dataset({"a": ("row", A), "b": ("row", B)}),
         pint.Quantity(array, "metre"),
-        *[
-            kind(array)
-            for kind in (sparse.csr_matrix, sparse.csr_array, sparse.coo_matrix, sparse.dok_matrix)
-        ],
+        sparse.csr_array(array),
+        sparse.coo_matrix(array),
+        sparse.dok_matrix(array),
     ]:
         kind = type(X).__name__
         try:
@@ -247,8 +299,11 @@ if __name__ == "__main__":
     warnings.simplefilter("error")
     finish(
         arrays(),
+        in_part_1(),
         labels(),
         indexes(),
+        refilled_rows(),
+        numpy_settings(),
         named_tuples(),
         numbered_columns(),
         without_data(),
