@@ -243,7 +243,8 @@ def test_the_small_line_by_hand():
     assert (fit.intercept_, fit.coef_) == (2.2, [0.6])
     assert (fit.predict(6), fit.predict([6, 8]), fit.predict([[6]])) == (5.8, [5.8, 7], [5.8])
     assert fit.score(*LINE) == near(0.6, 1e-15) and fit.predict([]) == []
-    assert estimates(SMALL.fit_line(range(1, 6), tuple(LINE[1]))) == [2.2, 0.6]
+    float64 = type("float64", (float,), {"dtype": 0})
+    assert estimates(SMALL.fit_line(range(1, 6), tuple(map(float64, LINE[1])))) == [2.2, 0.6]
 
 
 def test_the_small_normal_equation_by_hand():
@@ -411,6 +412,7 @@ def test_part_1_refuses_bad_input(name, X, y, message):
         (lambda lr: lr.fit_line(*LINE).score([1], [2]), "2 or more"),
         (lambda lr: lr.fit_line(*LINE).score([1, 2], [0, 1e-170]), "squares of y"),
         (lambda lr: lr.fit_line([10**300, 10**300 + 1], [0, 1e10]), "intercept.*not -inf"),
+        (lambda lr: lr.fit_line([type("int8", (int,), {"dtype": 0})()] * 2, [1, 2]), "tolist"),
         (lambda lr: lr.Fit(0, [None]), "entry 0 of coef"),
         (lambda lr: lr.Fit(0, [1, 2], [0], 0), "length of point"),
         (lambda lr: lr.Fit(0, [1], point=[0]), "height.*not None"),
@@ -1523,17 +1525,17 @@ def test_decay_keeps_the_save_bounded():
     assert max(sizes) < 1.02 * sizes[100] < 5000
 
 
-@pytest.mark.parametrize("still, last_answer", [(3, 109), (0, 109), (3.1, 7)])
-def test_a_slope_fades_away_and_comes_back(still, last_answer):
-    # Every row lies on one line, to the last bit. So any slope but 2 is wrong. A step fades the
-    # first rows by 10 binary digits. The sums have 2,276, of which the intercept of 0 needs
-    # 1,074 + 80 and its inverse as many as have faded. The noise of 3.1 is 86 down.
+@pytest.mark.parametrize("still, digits", [(0, 2276 - 80), (3, 2276 - 80 - 1074), (3.1, 86)])
+def test_a_slope_fades_away_and_comes_back(still, digits):
+    # Every row lies on one line, to the last bit. So any slope but 2 is wrong. The first rows may
+    # fade to 80 binary digits above the sums' last. Unless x stays at 0, the intercept of 0 needs
+    # the 1,074 of the smallest float too. And the noise of 3.1, squared, is only 86 down.
     model = LinearRegression().fit([1, 2], [2, 4])
-    for step in range(300):
+    for step in range(1, 300):
         model.decay(0.001).partial_fit(still, 2 * still)
-        if step <= last_answer:
+        if step * math.log2(1000) < digits:
             assert estimates(model) == [0, 2]
-        elif step > 220 or (still and step > last_answer + 3):
+        else:
             with pytest.raises(SingularMatrixError, match="constant"):
                 model.predict(0)
     assert through_json(model).partial_fit(8, 16).coef_ == [2]
@@ -1711,176 +1713,7 @@ def test_a_save_with_a_field_missing_or_mistyped(key):
 
 # ---- Pickles ----
 
-# Every release must open these. The last two are from 0.2.0 (commit 078b325) and 0.3.0, and the
-# rest from 0.1.0 (commit 05dd5f5). The last three are compressed.
-PICKLES = {
-    "line": """
-        gASVqgAAAAAAAACMBmxpbnJlZ5SMFlNpbXBsZUxpbmVhclJlZ3Jlc3Npb26Uk5QpgZR9lIwEX2ZpdJRoAIwFX0xp
-        bmWUk5QpgZR9lCiMBW5hbWVzlF2UTmGMBGNvZWaUXZRHP0BBqdtDdN1hjAlpbnRlcmNlcHSUR8HKGItJ5TrFjAVs
-        ZXZlbJRHQDWAAAAAAACMBW1lYW5zlF2UigYAsjLymgFHQKi9VVVVVVWGlGF1YnNiLg==
-    """,
-    "exact": """
-        gASVewQAAAAAAACMBmxpbnJlZ5SMEExpbmVhclJlZ3Jlc3Npb26Uk5QpgZR9lCiMCmxhbWJkYV9yZWeURwAAAAAA
-        AAAAjA1maXRfaW50ZXJjZXB0lIiMBF9maXSUaACMCV9Tb2x1dGlvbpSTlCmBlH2UKIwEc3Vtc5RoAIwFX1N1bXOU
-        k5QpgZR9lCiMBW5hbWVzlF2UjARsb2FklGGMBmRlZ3JlZZRLAIwGY291bnRzlF2UKEsDSwFLAWWMAW6USwOMCm5f
-        d2VpZ2h0ZWSUSwGMCHJvdW5kaW5nlF2USwFhjAV0YWJsZZRdlChdlEsQYV2UKEsWSyVlXZQoSzBLTkuoZWWMBHVu
-        aXSUSwR1YowIc2V0dGluZ3OUaACMCV9TZXR0aW5nc5STlCmBlH2UKGgFRwAAAAAAAAAAaAaIaBRLAIwDa2V5lEcA
-        AAAAAAAAAIhLAIeUdWJoEWgSjAVmaXJzdJRLAIwHaW52ZXJzZZRoAIwIX0ludmVyc2WUk5QpgZR9lCiMBm1hdHJp
-        eJRoAIwGTWF0cml4lJOUKYGUfZSMBHJvd3OUXZQoXZQoSxBLFmVdlChLFkslZWVzYmgzXZQoXZQoihM27SW0l9Be
-        QnsJ7SW0l9BeQnsFihN79hLaS2gvob2E9hLaS2gvob38ZV2UKIoTZfYS2ktoL6G9hPYS2ktoL6G9/IoTTHsJ7SW0
-        l9BeQnsJ7SW0l9BeAmVljAtpc19yZWxpYWJsZZSIjAZwbGFjZXOUS5RoIIoTAAAAAAAAAAAAAAAAAAAAAAAAEHVi
-        jAF3lF2UKIqZOY7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7j
-        OI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7j
-        OI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI7jOI4jipkcx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ec
-        x3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ec
-        x3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3Ecx3FlaCCKmQAAAAAAAAAA
-        AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-        AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-        AAAAAAAAAAAAAAAAQIwJZXN0aW1hdGVzlF2UKEc/4cccccccckc//HHHHHHHHGWMCWludGVyY2VwdJRHP+HHHHHH
-        HHKMBGNvZWaUXZRHP/xxxxxxxxxhdWKMBV9zdW1zlGgPdWIu
-    """,
-    "polynomial": """
-        gASVAwEAAAAAAACMBmxpbnJlZ5SMFFBvbHlub21pYWxSZWdyZXNzaW9ulJOUKYGUfZQojApsYW1iZGFfcmVnlEcA
-        AAAAAAAAAIwNZml0X2ludGVyY2VwdJSIjAZkZWdyZWWUSwKMBV9zdW1zlGgAjAVfU3Vtc5STlCmBlH2UKIwFbmFt
-        ZXOUXZROYWgHSwKMBmNvdW50c5RdlChLBEsASwBljAFulEsEjApuX3dlaWdodGVklEsAjAhyb3VuZGluZ5RdlEsA
-        YYwFdGFibGWUXZQoXZRLBGFdlChLBksOZV2UKEsOSyRLYmVdlChLOkuOTXwBTcoFZWWMBHVuaXSUSwF1YowEX2Zp
-        dJROdWIu
-    """,
-    "descent": """
-        gASVNAEAAAAAAACMBmxpbnJlZ5SMEkxpbmVhclJlZ3Jlc3Npb25HRJSTlCmBlH2UKIwNbGVhcm5pbmdfcmF0ZZRH
-        P4R64UeuFHuMDm51bV9pdGVyYXRpb25zlEsCjApsYW1iZGFfcmVnlEcAAAAAAAAAAIwNZml0X2ludGVyY2VwdJSI
-        jARfZml0lGgAjAVfTGluZZSTlCmBlH2UKIwFbmFtZXOUXZROYYwEY29lZpRdlEc/3cSGrS3LFWGMCWludGVyY2Vw
-        dJRHP8I/Z/Tb34+MBWxldmVslEc/+JtSAH3UQowFbWVhbnOUXZRLAEdACAAAAAAAAIaUYXVijA1sb3NzX2hpc3Rv
-        cnlflF2UKEdAJPr4WUKRdUdAGlAZuxV+5mWMB25faXRlcl+USwKMCmNvbnZlcmdlZF+UiXViLg==
-    """,
-    "others": """
-        eJzVVU1o1EAUzm43+0up7YpK0ZNYuyIeWooKShZFQo2KbaXgocTZZLKJZpOamWztQdRLu2wHL46HrQfxIN6kIIgV
-        ZUVQinQP6sUe1IMnQXtSEBR0JvvT0uLZ+l2Syfte5r1v3rx3NXJTiwkBLtNeEkN+oQC8SUqituV4ME9JXB1pfLtB
-        M9coZ0VVGxahTWXpyyJHjYgOKEBEx5gx1TvoYOhpcBxnKAlhCklENSxMzTBJqCOu7WPLdVZ+FmFbIm4U+UaoZTDj
-        Y/QUIFEd5j0IqSKQqOb6Dg52UURFUARIQg5VRJJ01Alo5U0Mdc6Le4ynW06eMRUBEBGDnA25G1uLgLt3KPshf25W
-        jiijkEXoOyxCJeTnSBxBjJkzagTcXLUCTtqgkNOBytWRhQZIO0tRtZqZ05K5lUXSdgFOrnBKijBN/ZwZN7cQ0bA8
-        hHm0McspQg9Bvl1cHWwsVrQuAOxZl7g1erL+2rCRiOdOoHpaXJAO2MwMopx5oP69nB66VVmDznL6cV//GvyEAfvR
-        ekM5/WTtHyohplnKQkwD2wrELZHouA00VgMKNXeW08I6bGLahiZ4uOXZ2uLGBBHKFWODogcyXSvrdd0YyJIERNhi
-        xVpvA3I2FBTKrCx9qtcRJImV69Eyk4jmQoN5tHiA3ZBudqlTusHKC1m6D2yqtJGwyt3Cb+cGzl2/z1qKhxCd6QsJ
-        QuFfn8z/hh7S1RRWRVhXoee5Hm/mt3e9qH5dMo/+5fySLXL9iKXlyMvvI0/fydKb7m1Dv7UkJHGsFoHtN2sg/PzX
-        2TOj9+Ss8KO4+NFeYoTx1QRp/tXw/N7tx2Wp+uzQ6+UHOxhBcx2DN9KAUL0yelBaeCjI2c477u7PMwtTVK7O1Q5n
-        7h47LUvfsjGxNl2aYiMm4anoog88NgFaEZN2oJ9XVxveB/hAUgZLHGCLVazGiqqrXsMkYaiN8GgrIlaN/eZA0HB5
-        T+UtNqSEIUBsUvgOa/p86LDmvOmE5UDgDfNphdDqCWdmlLC5p+Tn/H1/AEnZ5Ck=
-    """,
-    "0.2.0": """
-        eNrtWGmMFEUUnntn9oR1V4UAAQGdNXhwiRBMD4e0pp0NsEiCUZva7pqpxp7utY+FxQASlSxrGTzaqGBUROWPGhMN
-        gYgZJGKCgolHosRjNV4hKMEEhBANvuprB1j4426ESGU301Vd/eq9V199X1U9mHj62isiblnlZGlCVTTs0BT8GLjo
-        0MvblFKHiu+AVmQsxEUDm6aia85TTstax/1ALCiWQ2I0I85TdWTNg1r4MqmhEjade5xWRDOKZmFDwh2Ww+eiz7Gy
-        kSYkHRfgPc/9ONktiCZLGGnsGyHC59KeZ+scRFMEK0XCPh7iNdrttI4NLprYshStyL6BtiRegSTXoyHn9rpaRaV2
-        GYksRj7iF1rHrPW52U2TommXTGarWryVmW1j1cAKqXUDS8lsAAz+0pSk25rFHMkKSSEiRDCNao6QpNWauNx1H8us
-        X7rD0GVb8npCpEnEvmgQpmH22yTMFhZjTBO2BskUorRWxhLqEjtUJEE2BYicVLkZd306LeMJz+ExpJaMJSOECBnZ
-        TaPL2TA9W26cfKGXsT1bnn3uQi8ZTK7v2RK54MsQWqVondgwMQNwWrzdr4RYic7y4Mew2oADBGKaNvTlYrvi4zgm
-        xDGtkXTVLmleK5lFE9DFB2+2Z9HAz9mwaE/blAGH19ssyEEx3NO2ceBzwCigqOuyk38yRhNu6oUUYG/RIIAlCpxS
-        H/IyaTiNkqtMCVnAih6O2vxKiKO4qwCTaEwuOEKcxg3TdB6dF41EdhULl8q/LTGaNJViCcGE/Pbi+D3l3w/Y7TBZ
-        zQDlULm6ASmaboFwJ0pMv0EGq1zNALkhw3y1GhF2B1Ego8joShUj40ArxrP1nnJ1i1wDUMtCW4unUBxTqHwsml+Z
-        YIso3xjLL8vkT16GgQyF0eSG/E9ppkqtTIBNC6m4Ylwhdt4Bk8GAycoB+5VEGCtKbvAFcKJvbgqRQe0KvtqRqZe0
-        7n+odWQame7jYWZ/okZygZaR2cQicy5J1yBLF+FBtcht/4lgnU2PjJYk2+h0t0JN83W1S9NLClL7ORt4PLIe+CnW
-        D2fFPM6KB5wVr+SsOPIItN7FXb0wTmh3n24SuvNaNH9X8pwMtgYYbG0wssdgF/6iS18MTtZeJAyW6IfBAEEufhiO
-        QgZLMAZ7vI/BbnS+nH/vnK66n6cO2EOsZ9GKgbTnPZxyKWxQLPe0LRjgFMCDy2FPMA5LDxKHxVwOC3dlDYyzcn4t
-        vPvAPpvB1EfWMyLLSCoyTUPXS4zMGs+85ODn9u3M61R4pSlaUTQQ7A557uGVP/BvNj1A6zW7JCqwi0cWfALnitgZ
-        28MqkjmN+ep5bjdXPPp17waPar/9YN0b133cjMjQMy9qSBPPndi0MLLqi9kBDwfDCrHKHWudqpumSBTT0o0u0XGD
-        H3fyxJLZT9h8bvj8Ye82r/4F0yrN9VMEF2m1pLMzbBHLorPe2+OaEtbg8PGs7+ymVvJ86/lCyba2YqYb6cqcc0e8
-        6eC5U275G7OwsiyuoXe6ZZ0bZFMQJIYgcxO9V36Qra0VsZFXXLObsu1Vq78p8TN+mZSIR/9cz8/I4S9fOvDHIX76
-        xJFHxm5bejUmrwkJsrUbgkmVkGUoK9icpvLeoz+PbK0zd6JCDCMTwjbtUgkZXf5xzK+Ek54SVdyJVXZe2MfKfloj
-        KqbIEmXAeaCb7bRpjVwQATCKbCOVHdoag4poWrKIDUM3+g4cbuJoTfb24GqsxaHRFQ6mGWxaCvjt3vFlQzUOlRjT
-        6tCc14U7nPjwWNt7X/HcZ8OvXHBKqsY0bYmdSLUDG7Hdfy1ZtHgrLIQTnft61QPQoaOyA7fjo4U7JqRf5bnyrpmf
-        Ht54GDoALgrs4s7tUF6zeDq3cxSbvM36NQe7X17n8OW39t/S8mq6m+eO5qqS+x/aCXPI4NSJDAVpEvavMiDi7LHd
-        G+5u4cufbF9w6JFR27Fr0a/w3DsekOFkHu9UvItLDzsRRDOGaN5vI5bjMAG0DsnLxMoX37rlO1pTgEzD6oMESg6f
-        a/SvIDMF0Y/WCQMEcNTICipqOuvsXkfWinMrGsKpzwSz6KWqfPCM+Qi95ctBS3mv1weyyGBjoCL20hx+8nnwsDew
-        FraE09xsWrYMAFNWwto83YldAaFxv748sTCm5h2eO/7MzccXH9/Dl4OW8me9S/f0TngB03pJ1+8zRRnyEswL0Elg
-        4f3Nxx5reJ2AK2e1bPfZkjYB53ViUdfg37YqsdfnyaHStq/hD9AQpCNoKX8f2KmTbaNd0cTlyDJhewh4vMotcPq+
-        /h/dIjcl
-    """,
-    "0.3.0": """
-        eNrNlE9rE0EYxpOwySbB1BDjn/oHxFaJRYrQgwcPCUXYw5ogCoKKDJPN252V7CTs7FpbqVQQScMLIo5ivebuF/Cj
-        eBBR/AQepCdnJjGRQu95LwMz++z8nnefd3et9wvZlKkdWUOrG3CQmFNLBL7EU/eCsN+F22qXRnfBj0CIoMflO3n1
-        pdyRaJGNIJZameU0BCEfyxbFQsBjiDzox9JppPd1fULL68GGOnfqP9ZMUcyGQLnWuCmnkR9TvJYUcwwCn2lxebyZ
-        iDZm4Rn1YskyWD4Kp4bFLg3bHUo0vJOaFJYUJJkxDTBLRBIKrWAFQ5zr6JeBAsF8P+p1Ei/WXDWFlqVqdY+7N0Cv
-        VXfdvQ+AVsKVcTeNxzrg0S3S71JP2Vf6NFcaLHKyaUxAR2/aitjga68Uba+rDJijhNkGg53D9Ka+cji6vjbvtTQc
-        fdyf9yoAuzQcpea+ygmW9BgRAXEccN8EbxreAWCeCI/GKr2ylbTRNoFT2WHVcejZ6enD7MyALU5Tzc67KXZhnOK6
-        TnEzk25uWzrHzUqm+aTQPDgBqknuRbbU/Jlny26OXVaSKyakrGbC2WKrk1uFB9zMX+Xw/Dm3ZhNY0snmygaJaAxq
-        2l9tf3c+V5/jAk9CEigXNFYSNSqZQ+D2DHxFz4H95tvX3369MrRXPjx6WNq7qb/n5C+xq9Cu6Tb9e72b+b9jpW5P
-        CMICEfeiLWL62Vg++PNg/W3iNM7eWfxy8sUvQJsbHqJQsOj1+FOIfOgQuZe0k9W/epebXQ==
-    """,
-}
-
-
-def old_pickle(name):
-    """Open an old pickle, and pass it through a new one."""
-    data = base64.b64decode(PICKLES[name])
-    old = pickle.loads(zlib.decompress(data) if name in ("others", "0.2.0", "0.3.0") else data)
-    return pickle.loads(pickle.dumps(old))
-
-
-def test_an_old_pickle_of_the_line():
-    # It has the points of test_timestamps.
-    line = old_pickle("line")
-    assert [line.slope, line.predict(1765000010000)] == near([51 / 102800, 25587 / 1028], 1e-14)
-
-
-def test_old_pickles_of_the_exact_models():
-    model = old_pickle("exact")
-    assert model.to_dict() == {**FORMAT_3, "exempt": 0} and estimates(model) == [5 / 9, 16 / 9]
-    assert estimates(model.forget(2, 4, 2)) == [-1, 4]
-    curve = old_pickle("polynomial")  # four rows, never solved
-    assert estimates(curve.partial_fit(4, 57)) == [1, 2, 3] and curve.summary().n == 5
-
-
-def test_an_old_pickle_of_descent():
-    # It has the run of test_two_steps_of_descent_by_hand.
-    model = old_pickle("descent")
-    assert estimates(model) + [model.predict(1)] == near([0.14256, 0.46512, 0.60768])
-    assert (model.learning_rate, model.n_iter_, model.converged_) == (0.01, 2, False)
-    assert model.loss_history_[0] == near(52.45088 / 5)
-
-
-def test_an_old_pickle_of_other_things():
-    things = old_pickle("others")
-    assert things["matrix"] == Matrix([[1, 2]]) and things["unfitted"].fit(*LINE).coef_ == [0.3]
-    summary = things["summary"]  # of LINE, at the level 0.9
-    assert summary.names == ["(Intercept)", "t"] and summary.covariance[1] == [-0.24, 0.08]
-    assert "90% interval" in str(summary) and summary.vif == [1]
-
-
-def test_the_models_that_0_2_0_pickled():
-    things = old_pickle("0.2.0")
-    for name in "line", "exact":
-        assert repr(things[name]).endswith("y = 2.2 + 0.6 x>")
-        assert things[name].predict(6) == near(5.8)
-    assert things["exact"].note == "mine"
-    assert things["exact"].predict_interval(6) == [near((1.675078142, 9.924921858), 1e-9)]
-    assert estimates(things["stale"]) == [3.1, 0.3]  # lambda_reg was set to 2 after the fit.
-    assert estimates(things["curve"]) == [0, 2, 3] and things["curve"].predict(4) == 56
-    assert estimates(things["decayed"]) == [-800 / 313, 2515 / 939]  # as in test_decay_by_hand
-    assert things["decayed"].to_dict()["places"] == 2276
-    assert things["classroom"].predict(1) == near(0.60768)
-    assert things["classroom"].loss_history_[0] == near(52.45088 / 5)
-    assert things["descent"].converged_ and things["descent"].predict([[10, 11]]) == near([35])
-
-
-def test_the_other_things_that_0_2_0_pickled():
-    things = old_pickle("0.2.0")
-    assert things["matrix"] == Matrix([[1, 2]])
-    assert things["summary"].covariance == [[0.88, -0.24], [-0.24, 0.08]]
-    assert "90% interval" in str(things["summary"]) and "on 1 and 3" in str(things["summary"])
-    assert things["diagnostics"].leverage == [0.6, 0.3, 0.2, 0.3, 0.6]
-    assert "Durbin-Watson" in str(things["diagnostics"])
-
-
-def test_the_models_that_0_3_0_pickled():
-    things = old_pickle("0.3.0")
-    assert [things[name].predict(6) for name in ("line", "exact")] == near([5.8, 5.8])
-    assert things["exact"].summary().f_statistic == 4.5
-    assert estimates(things["decayed"]) == [-800 / 313, 2515 / 939]
-    assert things["decayed"].to_dict()["places"] == 2276
-    assert [things["descent"].predict(1), things["descent"].loss_history_[0]] == near(
-        [0.60768, 52.45088 / 5]
-    )
+# .ci/old_pickles.py opens all that each release pickles. Here is what takes a migration.
 
 
 def almost_alike(gap):
@@ -2081,7 +1914,7 @@ def test_a_model_pickles_as_plain_state(model):
 def test_an_unpickled_model_predicts_without_solving_again():
     model = pickle.loads(pickle.dumps(LinearRegression().fit(*LINE)))
     with mock.patch.object(linreg, "_invert", side_effect=InterruptedError):
-        assert model.predict(6) == 5.8 and old_pickle("exact").predict(0) == 5 / 9
+        assert model.predict(6) == 5.8
     assert model.summary().f_statistic == 4.5
 
 
@@ -3296,7 +3129,7 @@ def test_penalised_descent_keeps_its_integers_short_and_its_digits():
     with mock.patch.object(linreg, "_default_descent", wraps=linreg._default_descent) as descent:
         model = LinearRegressionGD(lambda_reg=0.01).fit(X, y)
     assert estimates(model) == near(estimates(LinearRegression(0.01).fit(X, y)), 1e-15)
-    assert max(descent.call_args[0][0].scales).bit_length() < 400  # With the specks, 2,300.
+    assert max(descent.call_args[0][0].scales).bit_length() < 400  # With tiny values, 2,300.
 
 
 def test_one_tiny_value_takes_descent_little_more_memory():
