@@ -34,8 +34,8 @@ if TYPE_CHECKING:  # Skip this, and the quoted hints after : and ->. They are fo
 # Squaring keeps the misses from cancelling. The last term, the L2 or ridge penalty, steadies a
 # fit to few or similar observations by holding the coefficients down. Take it as 0 at first.
 #
-# A float has 16 digits. A fit gets about half of them right or more, or a ValueError says why it
-# cannot. All in Fractions, it is exact. docs/maths.md works everything by hand. Of the helpers, you
+# A float has 16 digits. A fit gets about 8 or more right, or a ValueError says why it cannot.
+# Fractions give exact answers. docs/maths.md works everything by hand. Of the helpers, you
 # need only _dot(a, b) = a[0] * b[0] + a[1] * b[1] + ..., which comments write as sum(a * b).
 
 
@@ -58,7 +58,7 @@ def fit_line(x: "Data", y: "Data") -> "Fit":
     mean_y, dy = _mean_and_deviations(y)
     slope = _dot(dx, dy) / _dot(dx, dx)
     intercept = mean_y - slope * mean_x
-    # That is the whole fit. One point on it, near the data, only helps predict to keep its digits.
+    # That is the whole fit. Skip point and height at first: they only spare predict some rounding.
     return Fit(intercept, [slope], point=[x[0]], height=mean_y + slope * dx[0])
 
 
@@ -73,8 +73,8 @@ def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
     columns = _checked_columns(X, y, lambda_reg)
     _check_ranges(columns, y, must_vary=lambda_reg == 0)
 
-    # Let the matrix D have each feature's dx as a column, and let D' be its transpose. Setting the
-    # loss's derivative by each coefficient to 0 gives an equation for each. So fit_line's
+    # The matrix D has each feature's dx as a column, and D' has them as rows. So the product D'D
+    # has sum(dx * dx) for each pair of features. With an equation for each coefficient, fit_line's
     #
     #     sum(dx * dx) * slope = sum(dx * dy)       becomes       D'D coef = D'dy
     #
@@ -82,7 +82,7 @@ def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
     # column of 1s for the intercept, and write X'X w = X'y. That is the same fit.
     means, deviations = zip(*[_mean_and_deviations(column) for column in columns])
     mean_y, dy = _mean_and_deviations(y)
-    D = SmallMatrix(deviations).T  # a row for each observation
+    D = SmallMatrix(deviations).T  # .T turns the row of each feature into a column.
     penalty = SmallMatrix(_identity(len(columns))) * (len(y) * lambda_reg)
     coef = (D.T @ D + penalty).inverse() @ (D.T @ dy)
     intercept = mean_y - _dot(coef, means)
@@ -104,7 +104,7 @@ def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -
     _require(is_valid, "learning_rate", learning_rate, "above 0")
 
     n, rows = len(y), list(zip(*columns))
-    intercept, coef = 0 * learning_rate, [0 * learning_rate] * len(columns)  # floats or Fractions
+    intercept, coef = 0 * learning_rate, [0 * learning_rate] * len(columns)  # 0s of its type
     while True:
         errors = [intercept + _dot(coef, row) - yi for row, yi in zip(rows, y)]
         loss = _dot(errors, errors) / n + lambda_reg * _dot(coef, coef)
@@ -214,15 +214,15 @@ class SmallMatrix:
         """Return the matrix Z for which self @ Z is the identity, by Gauss-Jordan."""
         A, n = self.rows, len(self.rows)
         _require(len(A[0]) == n, "the shape", (n, len(A[0])), "square")
-
         # Write A and I side by side, so that each row is an equation. Swapping two, dividing one
         # by a number, or taking a multiple of one from another leaves the solution as it was.
-        # These three steps turn [A | I] into [I | Z], a column at a time.
+        # These three steps turn [A | I] into [I | Z], a column at a time. In the example above,
+        # [4 2 | 1 0] and [2 2 | 0 1] first become [1 0.5 | 0.25 0] and [0 1 | -0.5 1].
         rows = [left + right for left, right in zip(A, _identity(n))]
         to_do = list(range(n))
         while to_do:
-            # Choose a column k, and swap its pivot into row k. Books take k = 0, 1, 2, ... But a
-            # small pivot would magnify rounding errors, so we take the largest entry that is left.
+            # The pivot is the entry that we divide by. Books take the columns in order, but a small
+            # pivot magnifies rounding. So find the largest left, in column k, and swap it to row k.
             _, best, k = max([(abs(rows[i][j]), i, j) for i in to_do for j in to_do])
             to_do.remove(k)
             rows[k], rows[best] = rows[best], rows[k]
@@ -237,8 +237,8 @@ class SmallMatrix:
                 row[:] = [value - factor * p for value, p in zip(row, rows[k])]
         Z = [row[n:] for row in rows]
 
-        # The condition number says how much rounding errors can have grown. Refuse from 10^8, where
-        # half of a float's digits are gone: 1 + 10^-16 rounds to 1. Fractions always pass.
+        # Z is done; the rest is a check. Rounding errors can have grown `condition` times. From
+        # 10^8, half of a float's digits are gone, and 1 + 1 / condition^2 rounds to 1.
         condition = sum([abs(A[i][j] * Z[j][i]) for i in range(n) for j in range(n)])
         if not 1 + 1 / condition / condition > 1:
             raise ValueError(_SINGULAR)
@@ -263,7 +263,7 @@ def _mean_and_deviations(values: "Data") -> "tuple[float, list[float]]":
 
 
 def _origin(values: "Data") -> "Any":
-    """Return values[0] if it dwarfs the way to values[-1]. Up to 64 times, 0 loses few digits."""
+    """Return values[0] if it is over 64 times its distance from values[-1]. Else 0 does as well."""
     return values[0] if 64 * abs(values[-1] - values[0]) < abs(values[0]) else 0
 
 

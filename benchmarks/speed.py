@@ -113,11 +113,11 @@ def stream() -> None:
 
 def wide_ranges() -> None:
     X, y = make_data(300, 60)
-    speck = [[1e-300, *X[0][1:]], *X[1:]]
+    tiny = [[1e-300, *X[0][1:]], *X[1:]]
     kernels = [[math.exp(-((i / 5 - k) ** 2) / 2) for k in range(60)] for i in range(300)]
     ordinary, *others = best_times(
         lambda: LinearRegression().fit(X, y),
-        lambda: LinearRegression().fit(speck, y),
+        lambda: LinearRegression().fit(tiny, y),
         lambda: LinearRegression().fit(kernels, y),
         repeats=5,
     )
