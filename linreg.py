@@ -263,13 +263,13 @@ def _mean_and_deviations(values: "Data") -> "tuple[float, list[float]]":
 
 
 def _origin(values: "Data") -> "Any":
-    """Return values[0] if it is over 64 times its distance from values[-1]. Else 0 does as well."""
+    """Return values[0] if over 64 times its distance from values[-1]. Else 0 costs few digits."""
     return values[0] if 64 * abs(values[-1] - values[0]) < abs(values[0]) else 0
 
 
 def _sum(values: "Sequence[N]") -> "N":
     """Add up small groups first, so that a long sum does not swamp the terms still to come."""
-    size = 100 if 1 + 1e-9 > 1 else 8  # With a microcontroller's floats, 1 + 1e-9 is 1.
+    size = 100 if 1 + 1e-9 > 1 else 8  # A microcontroller, where 1 + 1e-9 is 1, has less to spare
     while len(values) > size:
         values = [sum(values[i : i + size]) for i in range(0, len(values), size)]
     return sum(values)
@@ -3416,7 +3416,7 @@ def _faithful_equation(fit: "Learnt", table: _Table, y: "Column", x_axis: "_Axis
     (low, high), unit = _integers([min(y), max(y)])
     allowed = _divide(high - low or abs(low), 1000 * unit)
 
-    # A term that moves y by far less than that is only rounding, and is left out.
+    # A term that moves y by less still, by a quarter of a float's digits, is only rounding.
     kept = [j for j in range(len(w)) if abs(w[j]) * largest[j] > allowed * _EPSILON**0.25]
     for figures in range(3, _DECIMALS + 1):  # With fewer than 3, even 250 would be 2.5e+02.
         errors = [abs(float(_rounded(wj, figures)) - wj) + _EPSILON * abs(wj) for wj in w]
@@ -3456,7 +3456,7 @@ class _Axis:
         bits = _bit_length(high - low) - _bit_length(unit)
         power = math.floor(bits * math.log(2) / math.log(10)) - 1
         scale, size = 10 ** max(-power, 0), 10 ** max(power, 0) * unit
-        step = min([s for s in (1, 2, 5, 10, 20, 50, 100) if 7 * s * size >= (high - low) * scale])
+        step = min([s for s in (1, 2, 5, 10, 20, 50) if 7 * s * size >= (high - low) * scale])
         first = low * scale // (step * size) * step
         last = -(-high * scale // (step * size)) * step  # rounded up
 

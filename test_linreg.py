@@ -360,6 +360,18 @@ def test_part_1_refuses_squares_beyond_the_floats(fit, x_scale, y_scale):
         fit([v * x_scale for v in LINE[0]], [v * y_scale for v in LINE[1]])
 
 
+def test_part_1_keeps_six_digits_between_a_square_and_the_smallest_floats():
+    # The edge is where 10^6 / range^2 overflows, at 7.5e-152.
+    assert SMALL.fit_line([0, 1], [0, 8e-152]).coef_ == [8e-152]
+    with pytest.raises(ValueError, match="squares of y"):
+        SMALL.fit_line([0, 1], [0, 7e-152])
+
+
+@pytest.mark.parametrize("first, origin", [(65, 65), (64, 0), (-65, -65)])
+def test_part_1_counts_from_the_first_value_only_if_that_saves_digits(first, origin):
+    assert SMALL._origin([first, 0, first + 1]) == origin
+
+
 def test_columns_of_very_different_sizes_do_not_mislead_the_pivot():
     # D'D is about [[4, 4e8], [4e8, 4e40]]. The largest entry of its first column is a bad pivot.
     X = [[a, (b + a * 1e-12) * 1e20] for a in (-1, 1) for b in (-1, 1)]
@@ -1687,7 +1699,7 @@ def test_a_merge_remembers_the_coarser_decay(other):
         ({"sums": FORMAT_1["sums"][:2]}, "length"),
         ({"sums": [["0x10"], ["0x16", "0x1"], ["0x30", "0x4e", "0xa8"]]}, "no rows could"),
         ({"counts": ["0x3", "0x1", "-0x1"]}, "no rows could"),
-        ({"counts": ["0x3", "0x1", hex(10**400)]}, "no rows could"),
+        ({"counts": ["0x3", "0x1", hex(3 * 4**42 + 1)]}, "no rows could"),
         ({"counts": [hex(10**400), hex(10**400), "0x1"]}, "no rows could"),
         ({"counts": ["0x9", "0x1", "0x1"]}, "no rows could"),
         ({"counts": ["0x3", "0x0", "0x1"]}, "no rows could"),
@@ -1699,6 +1711,11 @@ def test_a_merge_remembers_the_coarser_decay(other):
 def test_a_damaged_save(change, message):
     with pytest.raises(ValueError, match=message):
         LinearRegression.from_dict({**FORMAT_1, **change})
+
+
+def test_a_save_of_the_coarsest_floats_opens():
+    save = {**FORMAT_3, "counts": ["0x3", "0x1", hex(3 * 4 ** (53 - 11))]}  # all float16
+    assert LinearRegression.from_dict(save).to_dict() == save
 
 
 @pytest.mark.parametrize("key", FORMAT_1)
@@ -1857,9 +1874,9 @@ def test_what_gave_answers_keeps_giving_them(name):
         assert "exempt" not in old.to_dict()
 
 
-@pytest.mark.parametrize("gap, is_refused", [(2**-48, False), (2**-51, True)])
+@pytest.mark.parametrize("gap, is_refused", [(3 * 2**-51, False), (2 * 2**-51, True)])
 def test_what_no_release_solved_is_still_refused(gap, is_refused):
-    # 0.1.0 refused a difference within 2^-51 of a column. This one is 0.3 of the gap.
+    # The verdicts are those of 0.1.0, on the two floats that lie to either side of its edge.
     save = {**LinearRegression().partial_fit(almost_alike(gap), THEIR_Y).to_dict(), "format": 1}
     if is_refused:
         for cleared in 0, 2:  # The intercept makes 3 unknowns.
@@ -2704,6 +2721,9 @@ def test_vif_agrees_with_r(fit_intercept, weights, vif):
 def test_a_summary_says_which_estimates_mean_little():
     X = [[b, a, a + b % 3 / 100] for a, b in AB]
     assert str(LinearRegression().fit(X, Y).summary()).endswith("alone (vif over 1e4): x1, x2")
+    for gap, is_named in (0.01, True), (0.0101, False):  # The vif is 1 + 1 / gap^2.
+        X = [[a, a + b * gap] for a in (-1, 1) for b in (-1, 1)]
+        assert ("mean little" in str(LinearRegression().fit(X, Y[:4]).summary())) == is_named
 
 
 # ======================================================================================
@@ -3271,6 +3291,15 @@ def test_a_flat_valley_is_not_convergence():
     assert not LinearRegressionGD(0.1, 500).fit(X, [a for a, _ in X]).converged_
 
 
+@pytest.mark.parametrize("times, is_near", [(400, True), (410, False)])
+def test_an_effect_may_be_off_by_400_times_the_tolerance(times, is_near):
+    # The best w is [0, 1, 0], and the predictions are off by only a ten-thousandth of the effects.
+    X = [[a, a + b * 1e-4] for a in (-1, 1) for b in (-1, 1)]
+    loop = linreg._Classroom(linreg._Valley(linreg._Table(X), [a for a, _ in X], 0, True))
+    miss = times * 2 ** (-52 * 2 / 3)
+    assert loop.is_near([0, 1 + miss, -miss]) == is_near
+
+
 def test_a_coefficient_that_the_penalty_keeps_small_has_to_arrive_too():
     # The slope is 1e-3 / (1 + 1e-6), and moves the predictions by only 1e-6.
     model = LinearRegressionGD(0.01, lambda_reg=1).fit([-1e-3, 1e-3], [-1, 1])
@@ -3615,6 +3644,9 @@ def test_any_encoding_can_save_a_plot():
         ([0.001, 0.004], "0.0015", "x"),
         ([-2e-9, 4e-9], "-1e-9", "x"),
         ([0, 3e6], "1.5e6", "x"),
+        ([0, 15], "5", "x"),
+        ([5000, 5006], "5001", "x"),
+        ([5001, 5007], "1", "x, counted from 5001"),
         ([-1.7e308, 1.7e308], "2e308", "x"),
         ([1000.00125, 1000.00425], "0.0015", "x, counted from 1000.001"),
         ([10**30 + 10**13, 10**30 + 4 * 10**13], "5e12", "x, counted from 1" + "0" * 16 + "1"),
@@ -3644,6 +3676,12 @@ def test_axis_labels():
 def test_many_points_make_a_small_file():
     x = range(80000)
     assert len(plot([v % 400 for v in x], [v // 400 for v in x])) < 150_000
+
+
+@pytest.mark.parametrize("n, cell", [(4999, 1), (5000, 4)])
+def test_many_points_share_cells_of_pixels(n, cell):
+    across = sorted({a for a, _ in Picture(range(n), range(n)).dots})
+    assert {b - a for a, b in zip(across, across[1:])} == {cell}
 
 
 def test_a_notebook_can_show_the_plot():
