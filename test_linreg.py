@@ -605,6 +605,7 @@ def test_what_scikit_learn_asks(model, settings):
         and tags.requires_fit
     )
     assert not (tags.input_tags.pairwise or tags.target_tags.multi_output)
+    assert not hasattr(tags, "__setstate__")
 
 
 def test_the_arguments_of_a_subclass_are_its_params():
@@ -1702,6 +1703,7 @@ def test_a_merge_remembers_the_coarser_decay(other):
         ({"counts": ["0x3", "0x1", hex(3 * 4**42 + 1)]}, "no rows could"),
         ({"counts": [hex(10**400), hex(10**400), "0x1"]}, "no rows could"),
         ({"counts": ["0x9", "0x1", "0x1"]}, "no rows could"),
+        ({"counts": ["0x1", "0x1", "0x1"]}, "no rows could"),
         ({"counts": ["0x3", "0x0", "0x1"]}, "no rows could"),
         ({"names": [None] * 600}, "200 features"),
         ({"unit": "0x3"}, "no rows could"),
@@ -2105,6 +2107,7 @@ def in_8_to_12_digits(rng):
     return as_saved(thermometers(rng), rng.randint(8, 12))
 
 
+FAHRENHEIT_CELSIUS = thermometers(random.Random(0))
 ROUNDED = [shares, rounded_a_dozen_times, both_standardised, in_15_digits, in_single_precision]
 HIDDEN = [shares_from_a_spreadsheet, thermometers_from_a_spreadsheet, in_8_to_12_digits]
 HIDDEN += [pressures_after_a_scaler, times_less_their_means]
@@ -2190,6 +2193,25 @@ def test_a_copy_beside_the_users_own_ones(order):
     X = [[[1.79e9 + i / 3, i % 3 / 7, 1][j] for j in order] for i in range(len(y))]  # no copy
     expected = [float(v) for v in exact_fit(X, y, fit_intercept=False)]
     assert estimates(LinearRegression(fit_intercept=False).fit(X, y)) == expected
+
+
+@both_solvers
+def test_columns_far_from_zero_are_judged_by_how_they_vary(Model):
+    # x0 leaves a millionth of x1's variation unexplained, which is only 1e-22 of its squares.
+    X = [[1e8 + 0.1 + a, 1e8 + 0.1 + a + b / 1000] for a in (-1, 1) for b in (-1, 1)]
+    y = [1, 2, 1, 3]
+    assert estimates(Model().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+
+
+def test_whole_numbers_that_agree_more_closely_do_not_hide_a_copy():
+    X = [row + [10**40 * i, 10**40 * i + i % 2] for i, row in enumerate(FAHRENHEIT_CELSIUS)]
+    with pytest.raises(SingularMatrixError, match="each other: .*x0, x1"):
+        LinearRegression().fit(X, [i * i % 7 for i in range(len(X))])
+
+
+def test_weights_are_not_blamed_for_an_exact_copy():
+    with pytest.raises(SingularMatrixError, match="set lambda_reg$"):
+        LinearRegression().fit(list(zip(A, A)), Y, W)
 
 
 def test_a_huge_effect_outside_the_fall_is_no_copy():
@@ -2919,6 +2941,7 @@ def test_classroom_descent_runs_until_it_converges():
     model = LinearRegressionGD(0.05).fit(*LINE)
     assert model.converged_ is True
     assert estimates(model) == near([2.2, 0.6], 1e-8)
+    assert model.fit([[v, 0] for v in LINE[0]], LINE[1]).coef_ == near([0.6, 0], 1e-8)
 
 
 @pytest.mark.parametrize("digits, steps", [(60, 11), (200, 15)])
@@ -3069,9 +3092,6 @@ def test_descent_follows_last_digits_where_the_settings_make_that_right(X, setti
     y = [1, 2, 6, 4, 3][: len(X)]
     expected = [float(v) for v in exact_fit(X, y, **settings)]
     assert estimates(LinearRegressionGD(**settings).fit(X, y)) == near(expected, 1e-15)
-
-
-FAHRENHEIT_CELSIUS = thermometers(random.Random(0))
 
 
 @pytest.mark.parametrize(
@@ -3432,7 +3452,7 @@ def test_a_zero_pivot(scale):
 
 @pytest.mark.parametrize("scale", [1, 0.1, 1e-200, 7.3e14, 1e200, 0])
 def test_a_singular_matrix(scale):
-    with pytest.raises(SingularMatrixError):
+    with pytest.raises(SingularMatrixError, match="singular, or only rounding away"):
         (Matrix([[1, 2, 3], [4, 5, 6], [7, 8, 9]]) * scale).inverse()
 
 
