@@ -918,7 +918,7 @@ def _float_digits(*inputs: "Any") -> int:
     """Return the binary digits of the coarsest floats in these arrays, Series or scalars."""
     digits = _DIGITS
     for data in inputs:
-        if type(data) in (float, list, int):
+        if type(data) in (float, list, int) or _is_frame(data):  # Ask a frame's columns instead.
             continue
         dtype = getattr(data, "dtype", None)
         if getattr(dtype, "kind", "f") == "f":  # and not something else, such as ints

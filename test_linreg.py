@@ -950,6 +950,12 @@ def test_features_must_match(Model):
             model.predict(rows)
 
 
+def test_a_column_may_be_named_like_an_attribute_of_arrays():
+    frame = Frame(itemsize=LINE[0])
+    frame.itemsize = Series(LINE[0])  # as pandas offers each column
+    assert LinearRegression().fit(frame, LINE[1]).coef_ == [0.6]
+
+
 @every_model
 def test_the_name_of_a_series(Model):
     x, y = LINE

@@ -48,6 +48,7 @@ def arrays() -> Iterator[bool]:
     pairs["polars"] = pl.DataFrame({"x": x}), pl.Series(y)
     pairs["a Series labelled columns"] = pd.Series(x, ["columns", *"abcd"]), y
     pairs["a column named dtype"] = pd.DataFrame({"dtype": x}), y
+    pairs["a column named itemsize"] = pd.DataFrame({"itemsize": x}), y
     pairs["a structured array"] = np.array([(v,) for v in x], [("x", "i8")]), y
     pairs["DataFrames"] = pd.DataFrame({"x": x}), pd.DataFrame({"y": y})
     for name, pair in pairs.items():
@@ -177,11 +178,12 @@ def numpy_settings() -> Iterator[bool]:
     penalty: Any = np.float32(0.5)
     count: Any = np.int64(2)
     flag: Any = np.True_
-    for model in [
+    models: list[Any] = [
         LinearRegression(penalty, flag),
         PolynomialRegression(count, penalty, flag),
         LinearRegressionGD(penalty / 100, count, penalty, flag),
-    ]:
+    ]
+    for model in models:
         stored = pickle.dumps(model.fit(A, Y))
         yield check(f"{type(model).__name__} pickles without NumPy", b"numpy" not in stored)
         yield report("and opens", estimates(pickle.loads(stored)), estimates(model), 0)
