@@ -269,7 +269,7 @@ def _origin(values: "Data") -> "Any":
 
 def _sum(values: "Sequence[N]") -> "N":
     """Add up small groups first, so that a long sum does not swamp the terms still to come."""
-    size = 100 if 1 + 1e-9 > 1 else 8  # A microcontroller, where 1 + 1e-9 is 1, has less to spare
+    size = 100 if 1 + 1e-9 > 1 else 8  # A microcontroller's floats are too short for 1 + 1e-9.
     while len(values) > size:
         values = [sum(values[i : i + size]) for i in range(0, len(values), size)]
     return sum(values)
@@ -726,20 +726,15 @@ class _Table:
         self.name = name
         self.n = len(rows)
         self.names = self.labels = names or [None] * len(columns)
-        self.digits = [_float_digits(data, rows[0], x[0]) for x in columns if x]  # Any may tell.
-        self.index: list[Any] = []
-        if rows and type(data) is not list:
-            self.take_labels(data)
-        self.columns = [self.numbers(x, j, read or _number, data) for j, x in enumerate(columns)]
-
-    def take_labels(self, data: "Any") -> None:
-        """Note what a frame or a Series says about its rows and columns."""
-        self.index = _index(data)
-        if _is_frame(data):
+        self.index = _index(data) if rows and type(data) is not list else []
+        if rows and _is_frame(data):
             self.names = self.labels = list(map(str, data.columns))
             self.digits = list(map(_float_digits, _frame_columns(data)))
-        elif self.names == [None] and getattr(data, "name", None) is not None:
-            self.labels = [str(data.name) or None]
+        else:  # The whole, a row or a value may tell its digits.
+            self.digits = [_float_digits(data, rows[0], x[0]) for x in columns if x]
+            if rows and self.names == [None] and getattr(data, "name", None) is not None:
+                self.labels = [str(data.name) or None]
+        self.columns = [self.numbers(x, j, read or _number, data) for j, x in enumerate(columns)]
 
     def numbers(self, values: "list[Any]", j: int, read: "Reader", data: "Any") -> "Column":
         """Return column j of the data as numbers, or say which is not one and what to do."""
@@ -918,11 +913,11 @@ def _float_digits(*inputs: "Any") -> int:
     """Return the binary digits of the coarsest floats in these arrays, Series or scalars."""
     digits = _DIGITS
     for data in inputs:
-        if type(data) in (float, list, int) or _is_frame(data):  # Ask a frame's columns instead.
+        if type(data) in (float, list, int):
             continue
         dtype = getattr(data, "dtype", None)
         if getattr(dtype, "kind", "f") == "f":  # and not something else, such as ints
-            size = getattr(data if dtype is None else dtype, "itemsize", 8)
+            size = getattr(dtype or data, "itemsize", 8)
             size = {"Float16": 2, "Float32": 4}.get(str(dtype), size)  # polars has only a name.
             digits = min(digits, {2: 11, 4: 24}.get(size, _DIGITS))
     return digits
@@ -1539,8 +1534,7 @@ class _ExactSums:
         names = other.names if self.names[0] is None else self.names
         unit = max(self.unit, other.unit)
         a, b = unit // self.unit, sign * unit // other.unit
-        pairs = map(zip, self.products, other.products)
-        products = [[a * u + b * v for u, v in pair] for pair in pairs]
+        products = [_combine(a, u, b, v) for u, v in zip(self.products, other.products)]
         mine, theirs = self.decay_places, other.decay_places
         places = min(mine, theirs) if mine and theirs else max(mine, theirs)  # the coarser
         n = self.n + sign * other.n
@@ -2377,10 +2371,14 @@ def _intervals(
         middle = _finite(_divide(_dot(x, fit.w), unit * fit.unit))
         error = scatter.std_error(_quadratic(scatter.inverse.rows, x), unit)
         if kind == "prediction":  # A new y adds its own variance, sigma^2 / weight.
-            own_error = scatter.sigma / math.sqrt(weight) if weight else _INF
-            error = _rms([error, own_error]) * math.sqrt(2) if weight else _INF
+            error = _hypot(error, scatter.sigma / math.sqrt(weight)) if weight else _INF
         intervals.append((middle - critical_t * error, middle + critical_t * error))
     return intervals
+
+
+def _hypot(a: float, b: float) -> float:
+    """Return sqrt(a^2 + b^2), which boards lack."""
+    return _rms([a, b]) * math.sqrt(2)
 
 
 def _given_names(fit: _ExactFit, names: "Any") -> "list[str]":
@@ -2881,11 +2879,11 @@ class _Valley:
 def _without_tiny_values(columns: "Rows", lambda_reg: float) -> "Rows":
     """Return the columns with 0 for each value too small to matter, as those make long integers."""
     # With a penalty, changing the values by a share e of their columns' sizes changes any effect
-    # by up to e * features * size^2 / lambda_reg of the spread of y. We keep that 10 binary digits
-    # below a float's last.
+    # by up to e * features * largest^2 / lambda_reg of the spread of y. We keep that 10 binary
+    # digits below a float's last.
     sizes = [max(map(abs, x)) for x in columns]
-    size = max(sizes) or 1
-    share = min(lambda_reg / size / size, 1) / len(columns) * _EPSILON / 2**10
+    largest = max(sizes) or 1
+    share = min(lambda_reg / largest / largest, 1) / len(columns) * _EPSILON / 2**10
     limits = [share * size for size in sizes]
     return [[v if abs(v) >= limit else 0 for v in x] for x, limit in zip(columns, limits)]
 

@@ -53,11 +53,11 @@ def simulated(start: float, stop: float, cell: str = FALLING, clock: str = "t") 
     return program
 
 
-def reports(board: Board, program: str, kib: int = HEAP) -> list[tuple[float, str]]:
+def reports(board: Board, program: str) -> list[tuple[float, str]]:
     """Run it in a new process, and return the true hour and the outlook of each report."""
-    printed = board.run(program, kib)
+    printed = board.run(program, HEAP)
     if printed is None:
-        raise MemoryError(f"the battery program does not run in {kib} KiB")
+        raise MemoryError(f"the battery program does not run in {HEAP} KiB")
     return [(int(t) / HOUR, words) for t, words in re.findall(r"(\d+) \d+ mV: (.*)", printed)]
 
 
@@ -66,7 +66,7 @@ def is_right(hour: float, words: str, tolerance: float) -> bool:
     return estimate is not None and abs(float(estimate[1]) / (30 - hour) - 1) <= tolerance
 
 
-def day(board: Board, kib: int) -> Iterator[tuple[str, bool]]:
+def day(board: Board) -> Iterator[tuple[str, bool]]:
     """Follow one cell for 24 hours, through two restarts."""
 
     def starts_afresh(said: list[tuple[float, str]], count: int) -> bool:
@@ -74,17 +74,17 @@ def day(board: Board, kib: int) -> Iterator[tuple[str, bool]]:
         close = all(is_right(*report, 0.03) for report in said[5:])  # from the third hour on
         return len(said) == count and said[0][1] == SOON and rough and close
 
-    said = reports(board, simulated(0, 8.75, clock=f"{EPOCH} + t"), kib)
+    said = reports(board, simulated(0, 8.75, clock=f"{EPOCH} + t"))
     yield "with no file", starts_afresh(said, 17)
 
     # The last save was at hour 8. The clock starts from 0, and is set at hour 12.
     clock = f"t - 9 * {HOUR} if t < 12 * {HOUR} else {EPOCH} + t"
-    said = reports(board, simulated(9, 16, clock=clock), kib)
+    said = reports(board, simulated(9, 16, clock=clock))
     yield "after a restart", len(said) == 13 and all(is_right(*report, 0.04) for report in said)
 
     saved = board.folder / "battery.json"
     saved.write_text(saved.read_text()[:-3])
-    said = reports(board, simulated(16, 24, clock=f"{EPOCH} + t - 16 * {HOUR}"), kib)
+    said = reports(board, simulated(16, 24, clock=f"{EPOCH} + t - 16 * {HOUR}"))
     yield "after its file is cut short", starts_afresh(said, 16)
 
 
@@ -108,7 +108,7 @@ def as_printed() -> Iterator[bool]:
 
 def battery_day() -> Iterator[bool]:
     for runtime in BOARDS:
-        for name, holds in day(Board(PART_1, runtime), HEAP):
+        for name, holds in day(Board(PART_1, runtime)):
             yield check(f"a day on {runtime} in {HEAP} KiB: the hours left {name}", holds)
 
 

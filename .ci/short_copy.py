@@ -12,7 +12,7 @@ from checks import check, finish
 from board import cut_after
 from common import ROOT, SOURCE
 
-MOST_LINES = 3601  # Raise it only for something that is worth the reader's time.
+MOST_LINES = 3599  # Raise it only for something that is worth the reader's time.
 CLEAN_CUTS = 1, 2, 5, 6, 7, 8  # After Parts 3 and 4, some methods have lost their part.
 
 
