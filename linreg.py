@@ -1,9 +1,13 @@
 """Linear regression in one file that imports only math. Copy it and import it.
 
-Part 1 is a complete small library, and the place to learn the subject. If it is all you need,
-delete the rest, from the banner of Part 2 on, where its exact models and tools are listed.
+    fit_line(x, y)                 the best straight line, from the two means
+    fit_normal_equation(X, y)      the best fit to several features, by solving for it
+    descend(X, y, learning_rate)   the same, by gradient descent
+    Fit                            what those three give: it predicts, and scores
+    SmallMatrix                    products, and the inverse by Gauss-Jordan
 
-    fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).predict(6)  # 5.8, on the line y = 2.2 + 0.6 x
+That is Part 1, a library by itself. linreg's repository has it as small/linreg.py, and has a
+longer linreg.py that goes on with exact models and statistics.
 """
 
 import math
@@ -11,22 +15,16 @@ import math
 __version__ = "0.4.0"
 __all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
 TYPE_CHECKING = False
-if TYPE_CHECKING:  # Skip this, and the quoted hints after : and ->. They are for type checkers.
-    from collections.abc import Iterable, Iterator, Sequence
-    from typing import Any, TypeVar
-
-    from typing_extensions import Self  # noqa: UP035
-
-    Data = Sequence[Any]  # a list of numbers (ints, floats or Fractions), or of rows of them
-    N = TypeVar("N", int, float)  # Given only ints, a function with this hint returns ints.
+if TYPE_CHECKING:
+    from typing import overload
 
 # ======================================================================================
 # Part 1. The three methods
 # ======================================================================================
 #
 # We have n observations, each of some features x0, x1, ... (a house's area and age) and of an
-# outcome y (its price). X is a list with a row of features for each observation, or for one
-# feature just a list of numbers. We look for the intercept and coefficients with the least loss:
+# outcome y (its price). X has a row of features for each observation, or for one feature just the
+# numbers. We look for the intercept and the coefficients that give the least loss:
 #
 #     prediction = intercept + coef[0] * x0 + coef[1] * x1 + ...
 #     loss = mean((prediction - y)^2) + lambda_reg * sum(coef^2)
@@ -34,47 +32,51 @@ if TYPE_CHECKING:  # Skip this, and the quoted hints after : and ->. They are fo
 # Squaring keeps the misses from cancelling. The last term, the L2 or ridge penalty, steadies a
 # fit to few or similar observations by holding the coefficients down. Take it as 0 at first.
 #
-# A float has 16 digits. A fit gets about 8 or more right, or a ValueError says why it cannot.
-# Fractions give exact answers. docs/maths.md works everything by hand. Of the helpers, you
-# need only _dot(a, b) = a[0] * b[0] + a[1] * b[1] + ..., which comments write as sum(a * b).
+# The maths comes first. Then comes care with floats, which gets about half of a float's 16 digits
+# or more right, or says why it cannot. Last comes the reading of input. Fractions are exact.
+
+# ---- The maths -----------------------------------------------------------------------
 
 
 def fit_line(x: "Data", y: "Data") -> "Fit":
     """Return the best straight line through the points (x, y).
 
-    >>> fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])  # The two sums are 6 and 10.
-    <Fit: intercept_ = 2.2, coef_ = [0.6]>
+    >>> line = fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])  # The two sums below are 6 and 10.
+    >>> line.slope, line.intercept
+    (0.6, 2.2)
     """
-    _check_numbers(x, "x")
-    _check_numbers(y, "y", length=len(x))
-    _check_ranges([x], y, must_vary=True)
+    x = _read_numbers(x, "x")
+    y = _read_numbers(y, "y", length=len(x))
+    _check_solvable([x], y)
+    origins, (x, y) = _move_near_zero([x, y])
 
-    # The best line goes through the two means. Let dx = x - mean(x) and dy = y - mean(y) be each
-    # point's deviations from them. The loss is least where its derivatives are 0, which is at
+    # The best line goes through the two means. Let dx and dy be each point's deviations from them.
+    # A line of slope b then misses by b * dx - dy, and the sum of the squared misses is
     #
-    #     slope = sum(dx * dy) / sum(dx * dx)
-    #     intercept = mean(y) - slope * mean(x)
+    #     b^2 * sum(dx * dx) - 2 * b * sum(dx * dy) + sum(dy * dy)
+    #
+    # That is a parabola in b, and is lowest where b = sum(dx * dy) / sum(dx * dx).
     mean_x, dx = _mean_and_deviations(x)
     mean_y, dy = _mean_and_deviations(y)
     slope = _dot(dx, dy) / _dot(dx, dx)
     intercept = mean_y - slope * mean_x
-    # That is the whole fit. Skip point and height at first: they only spare predict some rounding.
-    return Fit(intercept, [slope], point=[x[0]], height=mean_y + slope * dx[0])
+    return _move_back(intercept, [slope], origins)
 
 
 def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
-    """Return the best fit to any number of features, by solving for it.
+    """Return the best fit to up to 1,000 features, by solving for it.
 
     >>> fit_normal_equation([[0, 0], [2, 0], [0, 2], [2, 2]], [3, 5, 7, 9])
     <Fit: intercept_ = 3.0, coef_ = [1.0, 2.0]>
     >>> fit_normal_equation([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], lambda_reg=1.2)  # 6 / (10 + 5 * 1.2)
     <Fit: intercept_ = 2.875, coef_ = [0.375]>
     """
-    columns = _checked_columns(X, y, lambda_reg)
-    _check_ranges(columns, y, must_vary=lambda_reg == 0)
+    columns, y, lambda_reg = _read_problem(X, y, lambda_reg)
+    _check_solvable(columns, y, lambda_reg)
+    origins, (*columns, y) = _move_near_zero(columns + [y])
 
-    # The matrix D has each feature's dx as a column, and D' has them as rows. So the product D'D
-    # has sum(dx * dx) for each pair of features. With an equation for each coefficient, fit_line's
+    # Let the matrix D have each feature's dx as a column, and its transpose D' have them as rows.
+    # The product D'D then has sum(dx * dx) for each pair of features, and fit_line's
     #
     #     sum(dx * dx) * slope = sum(dx * dy)       becomes       D'D coef = D'dy
     #
@@ -82,15 +84,15 @@ def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
     # column of 1s for the intercept, and write X'X w = X'y. That is the same fit.
     means, deviations = zip(*[_mean_and_deviations(column) for column in columns])
     mean_y, dy = _mean_and_deviations(y)
-    D = SmallMatrix(deviations).T  # .T turns the row of each feature into a column.
+    DtD = SmallMatrix(_dot_each_pair(deviations))
+    Dtdy = [_dot(dx, dy) for dx in deviations]
     penalty = SmallMatrix(_identity(len(columns))) * (len(y) * lambda_reg)
-    coef = (D.T @ D + penalty).inverse() @ (D.T @ dy)
+    coef = (DtD + penalty).inverse() @ Dtdy
     intercept = mean_y - _dot(coef, means)
-    first_row = [column[0] for column in columns]
-    return Fit(intercept, coef, point=first_row, height=mean_y + _dot(coef, D.rows[0]))
+    return _move_back(intercept, coef, origins)
 
 
-def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -> "Iterator[Any]":
+def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -> "Steps":
     """Walk downhill. Yield (fit, loss) at the start and after each step, until you stop asking.
 
     >>> steps = descend([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], learning_rate=0.01)
@@ -99,21 +101,24 @@ def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -
     >>> next(steps)[0]  # Some thousands of steps later, it is near 2.2 and 0.6.
     <Fit: intercept_ = 0.08, coef_ = [0.264]>
     """
-    columns = _checked_columns(X, y, lambda_reg)
-    is_valid = _are_finite([learning_rate]) and learning_rate > 0
-    _require(is_valid, "learning_rate", learning_rate, "above 0")
+    columns, y, lambda_reg = _read_problem(X, y, lambda_reg)
+    learning_rate = _read_number(learning_rate, "learning_rate")
+    _require(learning_rate > 0, "learning_rate", learning_rate, "above 0")
 
-    n, rows = len(y), list(zip(*columns))
-    intercept, coef = 0 * learning_rate, [0 * learning_rate] * len(columns)  # 0s of its type
+    n = len(y)
+    rows = _transposed(columns)
+    intercept = 0 / learning_rate  # 0.0, or a Fraction if the rate is one
+    coef = [intercept] * len(columns)
     while True:
         errors = [intercept + _dot(coef, row) - yi for row, yi in zip(rows, y)]
         loss = _dot(errors, errors) / n + lambda_reg * _dot(coef, coef)
         if not _are_finite([loss]):
-            raise ValueError("the loss is too large for a float; lower learning_rate" + _OR_EXACT)
+            raise ValueError(_DIVERGED)
         yield Fit(intercept, coef), loss
 
-        # The gradient is how fast the loss rises with each unknown; its 2 comes from the squares.
-        # It points uphill, so step against it. The rate sets how far, and if too large overshoots.
+        # The gradient is how fast the loss rises with each unknown. An error's square rises by
+        # 2 * error times as much as the error: that is by 1 for the intercept, and by xj for
+        # coef[j]. Step against it. The rate sets how far, and if it is too large we overshoot.
         intercept_gradient = 2 * _sum(errors) / n
         intercept -= learning_rate * intercept_gradient
         for j, xj in enumerate(columns):
@@ -121,55 +126,35 @@ def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -
             coef[j] -= learning_rate * coef_gradient
 
 
-class Fit:
-    """An `intercept_` and a list `coef_`. If given, `height` is the prediction for the row `point`.
+def _mean_and_deviations(values: "list[float]") -> "tuple[float, list[float]]":
+    mean = _sum(values) / len(values)
+    return mean, [value - mean for value in values]
 
-    >>> Fit(2.2, [0.6]).predict([6, 7])
-    [5.8, 6.4]
-    """
 
-    def __init__(self, intercept: float, coef: "Data", point: "Any" = None, height: "Any" = None):
-        _check_numbers(coef, "coef")
-        if point is None:
-            point, height = [0] * len(coef), intercept
-        _check_numbers(point, "point", length=len(coef))
-        _check_numbers([intercept, height], "(intercept, height)")
-        self.intercept_, self.coef_ = intercept, list(coef)
-        self.point, self.height = list(point), height
+def _dot(a: "Iterable[N]", b: "Iterable[N]") -> "N":
+    """Return the dot product, a[0] * b[0] + a[1] * b[1] + ..., which comments write sum(a * b)."""
+    return _sum([u * v for u, v in zip(a, b)])
 
-    def predict(self, X: "Any") -> "Any":
-        """Return a list with a prediction for each row of X, or one number for one number."""
-        if _are_finite([X]):
-            return self.predict([X])[0]
-        if isinstance(X, _LISTS) and not X:
-            return []
-        columns = _columns(X)
-        _require(len(columns) == len(self.coef_), "a row's length", len(columns), len(self.coef_))
 
-        # prediction = height + sum(coef * (row - point)). On paper the intercept would do as well.
-        # But for large x, such as timestamps, it and coef * x are huge, and nearly cancel.
-        predictions = [self.height] * len(X)
-        for c, start, xj in zip(self.coef_, self.point, columns):
-            predictions = [p + c * (value - start) for p, value in zip(predictions, xj)]
-        _check_numbers(predictions, "predictions")
-        return predictions
+def _dot_each_pair(vectors: "Sequence[list[float]]") -> "Rows":
+    """Return the table of their dot products. It is symmetric, so half of the work will do."""
+    table = _identity(len(vectors))
+    for i, u in enumerate(vectors):
+        for j in range(i + 1):
+            table[i][j] = table[j][i] = _dot(u, vectors[j])
+    return table
 
-    def score(self, X: "Data", y: "Data") -> "Any":
-        """Return R^2: 1 for perfect predictions, and 0 for those as good as the mean of y."""
-        _check_ranges(_checked_columns(X, y), y, must_vary=False)
-        _require(len(y) > 1, "the number of rows", len(y), "2 or more")
-        errors = [p - yi for p, yi in zip(self.predict(X), y)]
-        _, dy = _mean_and_deviations(y)
-        if not any(dy):  # y is constant.
-            return 0.0 if any(errors) else 1.0
-        return 1 - _dot(errors, errors) / _dot(dy, dy)
 
-    def __repr__(self) -> str:
-        return f"<Fit: intercept_ = {self.intercept_}, coef_ = {self.coef_}>"
+def _identity(n: int) -> "list[list[Any]]":
+    return [[int(i == j) for j in range(n)] for i in range(n)]
+
+
+def _transposed(rows: "Iterable[Iterable[N]]") -> "list[list[N]]":
+    return list(map(list, zip(*rows)))
 
 
 class SmallMatrix:
-    """A list of `rows`. Python calls its methods for A + B, A * 2 and the product A @ B.
+    """A list of `rows`. Python calls its methods for A == B, A + B, A * 2 and the product A @ B.
 
     >>> A = SmallMatrix([[4, 2], [2, 2]])
     >>> A @ [1, 10], A.inverse()
@@ -177,47 +162,55 @@ class SmallMatrix:
     """
 
     def __init__(self, rows: "Data") -> None:
-        _check_list(rows, "a matrix")
-        for i, row in enumerate(rows):
-            _check_numbers(row, f"row {i}", length=len(rows[0]) if i else None)
-        self.rows = [list(row) for row in rows]
+        self.rows = _transposed(_read_columns(rows, "the matrix"))
+        _require(len(self.rows) > 0, "the matrix", rows, "non-empty")
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.rows})"
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SmallMatrix) and self.rows == other.rows
+
+    @property
+    def shape(self) -> "tuple[int, int]":
+        """The number of rows, and of columns."""
+        return len(self.rows), len(self.rows[0])
+
     @property
     def T(self) -> "Self":
         """The transpose: rows become columns."""
-        return type(self)(list(zip(*self.rows)))  # a new matrix, of the same class as this one
+        return type(self)(_transposed(self.rows))  # a new matrix, of the same class as this one
 
     def __add__(self, other: "SmallMatrix") -> "Self":
         _require(isinstance(other, SmallMatrix), "the right side", other, "a matrix")
-        shape, other_shape = [(len(m.rows), len(m.rows[0])) for m in (self, other)]
-        _require(other_shape == shape, "the right side's shape", other_shape, shape)
+        _require(other.shape == self.shape, "the right side's shape", other.shape, self.shape)
         pairs = zip(self.rows, other.rows)
         return type(self)([[a + b for a, b in zip(mine, theirs)] for mine, theirs in pairs])
 
     def __mul__(self, number: float) -> "Self":
-        _require(_are_finite([number]), "a factor", number, "a number (for matrices, use @)")
+        number = _read_number(number, "a factor (for matrices, use @)")
         return type(self)([[value * number for value in row] for row in self.rows])
 
     def __matmul__(self, other: "Any") -> "Any":
         if not isinstance(other, SmallMatrix):  # A list of numbers is a single column.
-            _check_numbers(other, "the right side", length=len(self.rows[0]))
-            return [_dot(row, other) for row in self.rows]
-        height, width = len(other.rows), len(self.rows[0])
+            column = _read_numbers(other, "the right side", length=self.shape[1])
+            return _read_numbers([_dot(row, column) for row in self.rows], "the product")
+        height, width = other.shape[0], self.shape[1]
         _require(height == width, "the right side's height", height, width)
-        columns = other.T.rows
+        columns = _transposed(other.rows)
         return type(self)([[_dot(row, column) for column in columns] for row in self.rows])
 
     def inverse(self) -> "Self":
-        """Return the matrix Z for which self @ Z is the identity, by Gauss-Jordan."""
+        """Return the matrix Z for which self @ Z is the identity, I, by Gauss-Jordan."""
         A, n = self.rows, len(self.rows)
-        _require(len(A[0]) == n, "the shape", (n, len(A[0])), "square")
-        # Write A and I side by side, so that each row is an equation. Swapping two, dividing one
-        # by a number, or taking a multiple of one from another leaves the solution as it was.
-        # These three steps turn [A | I] into [I | Z], a column at a time. In the example above,
-        # [4 2 | 1 0] and [2 2 | 0 1] first become [1 0.5 | 0.25 0] and [0 1 | -0.5 1].
+        _require(self.shape == (n, n), "the shape", self.shape, "square")
+
+        # Write A and I side by side, so that each row is an equation of A Z = I. Swapping two,
+        # dividing one by a number, or taking a multiple of one from another leaves Z as it was.
+        # These three steps turn [A | I] into [I | Z], a column at a time. In the example above:
+        #
+        #     4 2 | 1 0    ->    1 0.5 |  0.25 0    ->    1 0 |  0.5 -0.5
+        #     2 2 | 0 1          0 1   | -0.5  1          0 1 | -0.5  1
         rows = [left + right for left, right in zip(A, _identity(n))]
         to_do = list(range(n))
         while to_do:
@@ -236,106 +229,343 @@ class SmallMatrix:
                 factor = row[k]
                 row[:] = [value - factor * p for value, p in zip(row, rows[k])]
         Z = [row[n:] for row in rows]
-
-        # Z is done; the rest is a check. Rounding errors can have grown `condition` times. From
-        # 10^8, half of a float's digits are gone, and 1 + 1 / condition^2 rounds to 1.
-        condition = sum([abs(A[i][j] * Z[j][i]) for i in range(n) for j in range(n)])
-        if not 1 + 1 / condition / condition > 1:
-            raise ValueError(_SINGULAR)
+        _check_inverse(A, Z)
         return type(self)(Z)
 
 
-# ---- Helpers -------------------------------------------------------------------------
+class Fit:
+    """An `intercept_` and a list `coef_`. If you change them, the predictions follow.
 
-_LISTS = list, tuple, range
-_OR_EXACT = ", or try the exact LinearRegression of Part 3"
-_SINGULAR = "the columns depend on each other, or nearly; drop a column, add rows" + _OR_EXACT
-_CONSTANT = " is constant, or varies only in a float's last digits; if it does vary, pass ints"
+    >>> Fit(2.2, [0.6]).predict([6, 7])
+    [5.8, 6.4]
+    """
+
+    def __init__(self, intercept: float, coef: "Data", point: "Any" = None, height: "Any" = None):
+        self.intercept_ = _read_number(intercept, "intercept")
+        self.coef_ = _read_numbers(coef, "coef")
+        self._anchor: Any = None
+        if point is not None:
+            self._pass_through(point, height)
+
+    def __repr__(self) -> str:
+        return f"<Fit: intercept_ = {self.intercept_}, coef_ = {self.coef_}>"
+
+    @property
+    def slope(self) -> float:
+        """How much y rises when x rises by 1. Only a straight line has one."""
+        return _slope(self.coef_)
+
+    @property
+    def intercept(self) -> float:
+        """The prediction where every feature is 0."""
+        return self.intercept_
+
+    if TYPE_CHECKING:  # This never runs. It tells a type checker what predict returns.
+
+        @overload
+        def predict(self, X: float) -> float: ...
+        @overload
+        def predict(self, X: "Data") -> "list[float]": ...
+
+    def predict(self, X: "Any") -> "Any":
+        """Return a list with a prediction for each row of X, or one number for one number."""
+        if not _is_sequence(X):
+            return self.predict([X])[0]
+        columns = _read_columns(X, "X")
+        return self._predictions(columns) if columns else []
+
+    def _predictions(self, columns: "Rows") -> "list[float]":
+        if len(columns) != len(self.coef_):
+            raise ValueError(_ROW_LENGTH % (len(self.coef_), len(columns)))
+
+        # prediction = intercept + coef[0] * x0 + coef[1] * x1 + ...
+        #
+        # As a rule `height` is the intercept, and `point` is all 0s. But with timestamps as x those
+        # terms would be huge and nearly cancel, so then x counts from a point among the data.
+        predictions = [self.height] * len(columns[0])
+        try:
+            for c, xj, start in zip(self.coef_, columns, self.point):
+                predictions = [p + c * (value - start) for p, value in zip(predictions, xj)]
+        except OverflowError:  # Where a float would become inf, an int raises this.
+            predictions = [float("inf")]
+        return _read_numbers(predictions, "the predictions")
+
+    def score(self, X: "Data", y: "Data") -> float:
+        """Return R^2: 1 for perfect predictions, and 0 for those as good as the mean of y."""
+        columns, y, _ = _read_problem(X, y)
+        _require(len(y) > 1, "the number of rows", len(y), "2 or more")
+        _checked_span(y, "y")
+        errors = [p - yi for p, yi in zip(self._predictions(columns), y)]
+        unexplained = _read_number(_dot(errors, errors), "the sum of the squared errors")
+        _, (y,) = _move_near_zero([y])
+        _, dy = _mean_and_deviations(y)
+        if not any(dy):  # y is constant.
+            return 0.0 if any(errors) else 1.0
+        return 1 - unexplained / _dot(dy, dy)
+
+    # The maths ends here. The rest of a Fit keeps `point` and `height` true to the other two.
+
+    @property
+    def point(self) -> "list[float]":
+        """The row that predictions count from."""
+        return self._start()[0]
+
+    @property
+    def height(self) -> float:
+        """The prediction for the row `point`."""
+        return self._start()[1]
+
+    def _start(self) -> "tuple[list[float], float]":
+        if self._anchor:
+            intercept, coef, point, height = self._anchor  # as they were when the fit was made
+            if list(self.coef_) == coef:
+                return list(point), height + (self.intercept_ - intercept)
+        return [0] * len(self.coef_), self.intercept_
+
+    def _pass_through(self, point: "Data", height: float) -> None:
+        """Predict `height` for the row `point`, and correct an intercept that disagrees."""
+        point = _read_numbers(point, "point", length=len(self.coef_))
+        height = _read_number(height, "height")
+        intercept = _read_number(height - _dot(self.coef_, point), "intercept")
+        if not _is_in_last_digits(intercept - self.intercept_, abs(intercept) + abs(height)):
+            self.intercept_ = intercept
+        self._anchor = self.intercept_, list(self.coef_), point, height
+
+    def __setstate__(self, state: "dict[str, Any]") -> None:
+        self.__dict__.update(state)
+        if "height" in state:  # It is a pickle of 0.4.0.
+            self._anchor = self.intercept_, list(self.coef_), state["point"], state["height"]
 
 
-def _mean_and_deviations(values: "Data") -> "tuple[float, list[float]]":
-    """Return mean(values), and a list of value - mean."""
-    origin = _origin(values)
-    if origin:  # No float is close enough to the mean of timestamps, so count from one of them.
-        values = [value - origin for value in values]
-    mean = _sum(values) / len(values)
-    return origin + mean, [value - mean for value in values]
+def _slope(coef: "list[float]") -> float:
+    if len(coef) > 1:
+        raise AttributeError(_NO_SLOPE)
+    return coef[0]
 
 
-def _origin(values: "Data") -> "Any":
-    """Return values[0] if over 64 times its distance from values[-1]. Else 0 costs few digits."""
-    return values[0] if 64 * abs(values[-1] - values[0]) < abs(values[0]) else 0
+# ---- Care with floats ----------------------------------------------------------------
+#
+# A float has 16 digits, or on a microcontroller 7, and each step of arithmetic rounds the last.
+
+
+def _is_lost(small: float, large: float) -> bool:
+    """Does rounding lose the one number beside the other? Ints and Fractions lose nothing."""
+    return large + small == large
+
+
+def _move_near_zero(columns: "Rows") -> "tuple[list[float], Rows]":
+    """Return an origin for each column, and the columns as counted from those."""
+    # No float is close enough to the mean of timestamps, but their differences are exact.
+    origins = list(map(_origin, columns))
+    moved = [[v - origin for v in x] if origin else x for x, origin in zip(columns, origins)]
+    return origins, moved
+
+
+def _move_back(intercept: float, coef: "list[float]", origins: "list[float]") -> "Fit":
+    """Return the Fit to the data as they were. Moving them has changed only the intercept."""
+    *point, y_origin = origins
+    height = y_origin + intercept
+    return Fit(height - _dot(coef, point), coef, point if any(point) else None, height)
+
+
+_FAR = 64  # times the distance from the first value to the last. Nearer, 0 costs under 2 digits.
+
+
+def _origin(values: "list[float]") -> float:
+    """Return the first value if the values lie far from 0, and else 0."""
+    return values[0] if abs(values[0]) > _FAR * abs(values[-1] - values[0]) else 0
+
+
+_GROUP = 8 if _is_lost(1e-9, 1.0) else 300  # Shorter floats need smaller groups.
 
 
 def _sum(values: "Sequence[N]") -> "N":
     """Add up small groups first, so that a long sum does not swamp the terms still to come."""
-    size = 100 if 1 + 1e-9 > 1 else 8  # A microcontroller's floats are too short for 1 + 1e-9.
-    while len(values) > size:
-        values = [sum(values[i : i + size]) for i in range(0, len(values), size)]
+    while len(values) > _GROUP:
+        values = [sum(values[i : i + _GROUP]) for i in range(0, len(values), _GROUP)]
     return sum(values)
 
 
-def _dot(a: "Iterable[N]", b: "Iterable[N]") -> "N":
-    """Return the dot product, a[0] * b[0] + a[1] * b[1] + ..."""
-    return _sum([u * v for u, v in zip(a, b)])
+if sum([1.0, 1e-30, -1.0]):  # From Python 3.12 sum keeps small terms, as does a quicker _dot.
+    _dot = getattr(math, "sumprod", _dot)
 
 
-def _identity(n: int) -> "list[list[int]]":
-    return [[int(i == j) for j in range(n)] for i in range(n)]
+def _check_solvable(columns: "Rows", y: "list[float]", lambda_reg: float = 0) -> None:
+    """Refuse data that have no single best fit, or whose fit floats would get wrong."""
+    if len(y) <= len(columns) and not lambda_reg:
+        raise ValueError(_FEW_ROWS)
+    if len(columns) > 1000:
+        raise ValueError(_MANY_FEATURES)
+    _checked_span(y, "y")
+    for j, x in enumerate(columns):
+        name = f"x{j}" if len(columns) > 1 else "x"
+        span = _checked_span(x, name)
+        if not lambda_reg and (span == 0 or _is_in_last_digits(span, x[0])):
+            raise ValueError(name + (_LAST_DIGITS if span else _CONSTANT))
 
 
-def _check_ranges(columns: "Data", y: "Data", must_vary: bool) -> None:
-    """Refuse a range whose square is beyond the floats, or that rounding loses beside 1000 * x."""
-    for j, values in enumerate(list(columns) + [y]):
-        name = f"x{j}" if j < len(columns) else "y"
-        span = max(values) - min(values)
-        if span and not _are_finite([len(y) * span * span, 10**6 / span / span]):
-            raise ValueError(f"the squares of {name} are beyond the floats; rescale it" + _OR_EXACT)
-        if must_vary and name != "y" and 1000 * values[0] + span == 1000 * values[0]:
-            raise ValueError(name + _CONSTANT + _OR_EXACT)
+def _is_in_last_digits(difference: float, value: float) -> bool:
+    """Is it within the last three digits of the value, which earlier rounding may have made?"""
+    return _is_lost(difference, 1000 * value)
 
 
-def _checked_columns(X: "Data", y: "Data", lambda_reg: float = 0) -> "Data":
-    """Check the input, and return the columns of X."""
-    columns = _columns(X)
-    _check_numbers(y, "y")
-    _require(len(y) == len(X), "y's length", len(y), f"{len(X)} (for columns, use list(zip(*X)))")
-    _require(_are_finite([lambda_reg]) and lambda_reg >= 0, "lambda_reg", lambda_reg, "0 or more")
-    return columns
+def _checked_span(values: "list[float]", name: str) -> float:
+    """Return max - min, unless its square overflows in a sum, or comes within 6 digits of 0."""
+    span = max(values) - min(values)
+    squares = len(values) * span * span
+    if span and not (_are_finite([squares]) and _are_finite([10**6 / span / span])):
+        raise ValueError(_SQUARES % name)
+    return span
 
 
-def _columns(X: "Data") -> "Data":
-    _check_list(X, "X")
-    if isinstance(X[0], _LISTS):
-        return SmallMatrix(X).T.rows
-    _check_numbers(X, "X")
-    return [X]
+_SMALL_RESIDUAL = 0.001  # It is near 1 or more if A is singular, and near 0 if Z is right.
 
 
-def _check_numbers(values: "Data", name: str, length: "int | None" = None) -> None:
-    _check_list(values, name)
-    _require(length in (None, len(values)), f"the length of {name}", len(values), length)
-    is_plain = isinstance(values[0], float) or not hasattr(values[0], "dtype")
-    _require(is_plain, name, values[0], "Python's own numbers, as NumPy's overflow (use tolist())")
-    if not _are_finite(values):
-        for i, value in enumerate(values):
-            _require(_are_finite([value]), f"entry {i} of {name}", value, "a finite number")
+def _check_inverse(A: "Rows", Z: "Rows") -> None:
+    """Refuse an inverse Z of A that has lost half of its digits or more."""
+    # Rounding errors can have grown `growth` times, which costs half the digits once 1 is lost
+    # beside its square. That measure is blind where A has 0s, so also look at R = A Z - I.
+    growth = _size_of_product(A, Z)
+    columns = _transposed(Z)
+    R = [[_dot(row, z) - int(i == j) for j, z in enumerate(columns)] for i, row in enumerate(A)]
+    if _is_lost(1, growth * growth) or not _size_of_product(R, R) < _SMALL_RESIDUAL:
+        raise ValueError(_SINGULAR)
 
 
-def _check_list(values: "Data", name: str) -> None:
-    _require(isinstance(values, _LISTS) and len(values) > 0, name, values, "a non-empty list")
+def _size_of_product(A: "Rows", B: "Rows") -> float:
+    """Add up the terms of A B's diagonal, all taken as positive. Scaling does not change that."""
+    return sum([abs(a * B[j][i]) for i, row in enumerate(A) for j, a in enumerate(row)])
+
+
+# The messages stand together, since scattered they would break up a microcontroller's memory.
+_FEW_ROWS = "too few rows: a line needs two points, and each further feature one more"
+_MANY_FEATURES = "over 1,000 features would take too long to solve for; use descend"
+_SQUARES = "the squares of %s are beyond the floats; rescale it"
+_CONSTANT = " is constant; vary it, or drop it. A fit has an intercept, and needs no column of ones"
+_LAST_DIGITS = " is constant but for its last digits; to use those, subtract the first or pass ints"
+_SINGULAR = (
+    "the columns depend on each other, or nearly; drop one, or in a fit raise lambda_reg. If they"
+    " are powers of x, subtract a middle value from x first"
+)
+_DIVERGED = "the loss is too large for a float; lower learning_rate, or standardise X and y"
+_ROW_LENGTH = "a row's length must be %d, not %d; wrap a single row in a list"
+_Y_LENGTH = "the length of y must be %d, not %d; if X is a list of columns, pass zip(*X)"
+_RAGGED = "the length of row %d must be %s, not %d"
+_NO_SLOPE = "with several coefficients there is no one slope; read coef_"
+_NO_SEQUENCE = (
+    "%s must be a list or another sequence, not of type %s; convert a Series or a frame to lists"
+    " with to_numpy().tolist()"
+)
+
+# ---- Reading input -------------------------------------------------------------------
+#
+# Whatever holds numbers in order is read, once, into new lists of Python's own numbers.
+
+
+def _read_problem(X: "Data", y: "Data", lambda_reg: float = 0) -> "tuple[Rows, list[float], float]":
+    """Return the columns of X, y, and lambda_reg."""
+    columns = _read_columns(X, "X")
+    _require(len(columns) > 0, "X", X, "non-empty")
+    y = _read_numbers(y, "y")
+    if len(y) != len(columns[0]):
+        raise ValueError(_Y_LENGTH % (len(columns[0]), len(y)))
+    lambda_reg = _read_number(lambda_reg, "lambda_reg")
+    _require(lambda_reg >= 0, "lambda_reg", lambda_reg, "0 or more")
+    return columns, y, lambda_reg
+
+
+def _read_columns(X: "Data", name: str) -> "Rows":
+    """Return the columns of some rows. Numbers that are not in rows make a single column."""
+    items = iter(_in_order(X, name))
+    rows: Rows = []
+    for item in items:
+        if not (rows or _is_sequence(item)):
+            return [_read_numbers([item] + list(items), name)]
+        row = list(_in_order(item, "a row"))  # now, as a generator may refill it for the next
+        rows.append(row)
+        if not row or len(row) != len(rows[0]):
+            raise ValueError(_RAGGED % (len(rows) - 1, len(rows[0]) or "1 or more", len(row)))
+    return [_read_numbers(x, f"column {j} of {name}") for j, x in enumerate(zip(*rows))]
+
+
+def _read_numbers(values: "Data", name: str, length: "int | None" = None) -> "list[float]":
+    numbers = list(_in_order(values, name))
+    _require(len(numbers) > 0, name, values, "non-empty")
+    _require(length in (None, len(numbers)), "the length of " + name, len(numbers), length)
+    if _are_finite(numbers):
+        return numbers
+    return [_read_number(value, f"entry {i} of {name}") for i, value in enumerate(numbers)]
+
+
+def _read_number(value: "Any", name: str) -> float:
+    number: float = _plain(value)
+    is_number = isinstance(number, (float, int, bool)) or hasattr(number, "denominator")
+    _require(is_number, name, value, "an int, a float or a Fraction")
+    _require(_are_finite([number]), name, value, "a finite number that a float can hold")
+    return number
+
+
+def _in_order(values: "Any", name: str) -> "Any":
+    """Return a sequence. Refuse text, a set, and what has labels: a dict, a Series or a frame."""
+    if type(values) is list or isinstance(values, tuple):
+        return values
+    signs = [hasattr(values, sign) for sign in ("issubset", "keys", "to_frame", "columns")]
+    if any(signs) or not _is_sequence(values):
+        raise ValueError(_NO_SEQUENCE % (name, type(values).__name__))
+    return _plain(values)
+
+
+def _is_sequence(value: "Any") -> bool:
+    if isinstance(value, (float, int, str, bytes)):
+        return False
+    try:
+        iter(value)
+    except TypeError:
+        return False
+    return True
+
+
+def _plain(value: "Any") -> "Any":
+    """Turn an array or a NumPy number into Python's own, as NumPy's ints wrap around in sums."""
+    kind = getattr(getattr(value, "dtype", None), "kind", None)
+    if hasattr(value, "tolist") and kind not in ("m", "M", "V"):  # Dates would become ints.
+        return value.tolist()
+    return value
 
 
 def _are_finite(values: "Data") -> bool:
+    """Are these all Python's own numbers, and finite? Any other value spoils their sum."""
     try:
-        return math.isfinite(sum(values, 0.0))  # One bad value spoils the whole sum.
-    except (OverflowError, TypeError):
+        total = sum(values, 0.0)
+    except (OverflowError, TypeError, ValueError):
         return False
+    return type(total) is float and math.isfinite(total)
 
 
 def _require(is_valid: bool, name: str, value: object, wanted: object) -> None:
     if not is_valid:
-        raise ValueError(f"{name} must be {wanted}, not " + repr(value))
+        raise ValueError(f"{name} must be {wanted}, not {_shown(value)}")
+
+
+def _shown(value: object) -> str:
+    """Return repr(value), cut short."""
+    try:
+        text = repr(value)
+    except (MemoryError, ValueError):  # It is too long for a microcontroller, or an enormous int.
+        return "a long " + type(value).__name__
+    return text if len(text) < 80 else text[:60] + "..."
+
+
+if TYPE_CHECKING:  # the names in the quoted hints, which only a type checker reads
+    from collections.abc import Iterable, Iterator, Sequence
+    from typing import Any, TypeVar
+
+    from typing_extensions import Self  # noqa: UP035
+
+    Data = Iterable[Any]  # numbers (ints, floats or Fractions), or rows of them
+    Rows = list[list[float]]
+    Steps = Iterator[tuple[Fit, float]]
+    N = TypeVar("N", int, float)  # Given only ints, a function with this hint returns ints.
 
 
 # ======================================================================================
@@ -361,10 +591,8 @@ __all__ += ["mean_squared_error", "root_mean_squared_error", "mean_absolute_erro
 
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import overload
 
     Vector = list[float]
-    Rows = list[Vector]
     Column = list[float]  # a checked number for each row. Those that came as ints are still ints.
     Ints = list[int]
     Exact = tuple[Ints, int]  # integers, and their unit
@@ -392,15 +620,16 @@ def _careful_line(table: "_Table", y: "Column") -> "_FloatFit":
         line = fit_line(x, y)
     except (ValueError, OverflowError):
         raise ValueError(_OUT_OF_RANGE)
-    intercept = _finite(line.intercept_ + (y_origin - line.coef_[0] * x_origin))
-    means = [(x_origin, _sum(x) / len(x))]
-    return _FloatFit(table.names, intercept, line.coef_, means, y_origin + _sum(y) / len(y))
+    height = y_origin + line.intercept
+    intercept = _finite(height - line.slope * x_origin)
+    return _FloatFit(table.names, intercept, line.coef_, [(x_origin, 0)], height)
 
 
 class _FloatFit:
-    """What a model in floats has learnt. It predicts `height` at the features' `means`."""
+    """What a model in floats has learnt. It predicts `height` for the row `means`."""
 
-    # No one float is close enough to the mean of timestamps, so each is a pair: origin + offset.
+    # That is a row near the data, and in older pickles their means. No one float is close enough
+    # to the mean of timestamps, so each entry is a pair: origin + offset.
 
     def __init__(
         self, names: "Names", intercept: float, coef: "Vector", means: "Data", height: float
@@ -415,9 +644,9 @@ class _FloatFit:
         _check_features(self.names, table.labels)
         origins, offsets = zip(*self.means)
         columns = list(map(_count_from, origins, table.columns))
-        X = _transposed(columns) if len(columns) > 1 else columns[0]
+        X: Data = _transposed(columns) if len(columns) > 1 else columns[0]
         try:
-            return list(Fit(self.intercept, self.coef, offsets, self.height).predict(X))
+            return Fit(self.intercept, self.coef, offsets, self.height).predict(X)
         except (ValueError, OverflowError):
             raise ValueError(_TOO_LARGE)
 
@@ -442,6 +671,13 @@ class _Model:
         """The prediction where every feature is 0."""
         return float(self._fitted().intercept)
 
+    @property
+    def slope(self) -> float:
+        """How much y rises when x rises by 1. Only a straight line has one."""
+        return _slope(self.coef_)
+
+    intercept = intercept_
+
     def score(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> float:
         """Return the r2_score of the predictions for X."""
         fit = self._fitted()
@@ -453,7 +689,7 @@ class _Model:
         @overload
         def predict(self, X: float) -> float: ...
         @overload
-        def predict(self, X: "Iterable[Any]") -> "Vector": ...
+        def predict(self, X: "Data") -> "Vector": ...
 
     def predict(self, X: "Any") -> "Any":
         """Return a list with a prediction for each row of X, or one float for one number."""
@@ -560,16 +796,6 @@ class SimpleLinearRegression(_Model):
         table, y, _ = _read_rows(X, y)
         self._keep(_careful_line(table, y))
         return self
-
-    @property
-    def slope(self) -> float:
-        """How much y rises when x rises by 1."""
-        return self.coef_[0]
-
-    @property
-    def intercept(self) -> float:
-        """The height of the line at x = 0."""
-        return self.intercept_
 
 
 class _Tags:
@@ -683,7 +909,6 @@ class SingularMatrixError(ValueError):
 
 _PLAIN = {int, float}  # the types that every number is read into
 _NOT_FITTED = "the model is not fitted; call fit, with rows of weight above 0"
-_LAST_DIGITS = " is constant but for its last digits; to use those, subtract the first or pass ints"
 _AS_ROWS = "if X is a list of columns, pass its rows: zip(*X)"
 _TOO_LARGE = "a result is too large for a float; rescale the data"
 _OUT_OF_RANGE = "the data are too large or small for floats; rescale them, or use LinearRegression"
@@ -800,7 +1025,7 @@ def _as_list(data: "Any", name: str) -> "list[Any]":
             )
         _require(_is_sequence(data), name, data, "a list or another sequence")
         data = _plain(data)
-        return list(data if isinstance(data, _LISTS) else map(_as_it_is_now, data))
+        return list(data if isinstance(data, (list, tuple, range)) else map(_as_it_is_now, data))
     except (AttributeError, LookupError, TypeError, NotImplementedError):
         if hasattr(data, "__next__"):  # The error is that of the caller's own generator.
             raise
@@ -880,16 +1105,6 @@ def _advice(value: "Any", data: "Any", name: str) -> str:
     return advice % (kind, type(data).__name__)
 
 
-def _is_sequence(value: "Any") -> bool:
-    if type(value) in _PLAIN or isinstance(value, (str, bytes)):
-        return False
-    try:
-        iter(value)
-    except TypeError:
-        return False
-    return True
-
-
 def _is_frame(data: "Any") -> bool:
     """Is it a table of named columns? A Series that has the label "columns" is not."""
     return hasattr(data, "columns") and not hasattr(type(data), "dtype")
@@ -899,14 +1114,6 @@ def _frame_columns(frame: "Any") -> "list[Any]":
     if hasattr(frame, "items"):  # This works even if two columns have one name.
         return [column for _, column in frame.items()]
     return [frame[name] for name in frame.columns]
-
-
-def _plain(value: "Any") -> "Any":
-    """Turn an array's contents into Python's own; but not dates or records, which may hold some."""
-    kind = getattr(getattr(value, "dtype", None), "kind", None)
-    if hasattr(value, "tolist") and kind not in ("m", "M", "V"):  # Dates would become ints.
-        return value.tolist()
-    return value
 
 
 def _float_digits(*inputs: "Any") -> int:
@@ -1133,10 +1340,6 @@ def _minus(u: "Iterable[N]", v: "Iterable[N]") -> "list[N]":
     return [ui - vi for ui, vi in zip(u, v)]
 
 
-def _transposed(rows: "Iterable[list[N]]") -> "list[list[N]]":
-    return list(map(list, zip(*rows)))
-
-
 # ---- What differs between Pythons ----------------------------------------------------
 
 _INF, _NAN = float("inf"), float("nan")
@@ -1179,11 +1382,6 @@ def _bit_length(n: int) -> int:
 
 
 _bit_length = getattr(int, "bit_length", _bit_length)
-
-# From Python 3.12, sum keeps small terms, and math has a quicker _dot that does so too. Brython
-# has the old sum, and a sumprod that fails on long ints.
-if sum([1.0, _EPSILON / 4, -1.0]):
-    _dot = getattr(math, "sumprod", _dot)
 
 # MicroPython looks for a builtin among the module's own names first, and to find that it is not
 # there can take long. So the builtins that this file calls are made its own names too.
@@ -2541,7 +2739,7 @@ class _Diagnostics:
         durbin_watson          near 2 if the residuals are independent; near 0 if they drift
     """
 
-    _index: "Data" = ()  # the rows' labels, if they have any
+    _index: "Sequence[str]" = ()  # the rows' labels, if they have any
 
     def __init__(self, scatter: "_Scatter", X: "Any", y: "Any", sample_weight: "Any") -> None:
         fit = scatter.fit
@@ -3184,11 +3382,6 @@ class Matrix(SmallMatrix):
         """Return the n by n identity."""
         return cls(_identity(_read_whole("n", n, 1)))
 
-    @property
-    def shape(self) -> "tuple[int, int]":
-        """The number of rows, and of columns."""
-        return len(self.rows), len(self.rows[0])
-
     def __getitem__(self, index: "Any") -> "Any":
         try:
             if not isinstance(index, tuple):
@@ -3200,9 +3393,6 @@ class Matrix(SmallMatrix):
 
     def __iter__(self) -> "Iterator[Vector]":
         return iter(self.rows)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Matrix) and self.rows == other.rows
 
     def __add__(self, other: SmallMatrix) -> "Self":
         return _within_floats(super().__add__, self._same_shape(other))
@@ -3326,7 +3516,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 90, 610, 60, 360  # the grid's edges, in pixels
 def plot(
     X: "Any",
     y: "Any",
-    model: "_Model | None" = None,
+    model: "_Model | Fit | None" = None,
     title: "str | None" = "",
     xlabel: "str | None" = None,
     ylabel: "str | None" = None,
@@ -3336,10 +3526,9 @@ def plot(
 
     The labels default to the names of Series and columns. A weighted model's R^2 needs its weights.
     """
-    _require(model is None or isinstance(model, _Model), "model", model, "a linreg model")
     table, y, weights = _read_rows(X, y, sample_weight)
     (y_name,) = table.y.labels
-    fit = model._fitted() if model else None
+    fit = None if model is None else _learnt_by(model)
     _check_features(fit.names if fit else table.names, table.labels)
     if _coef_names([y_name]) != [y_name]:  # It has no name, or only a number.
         y_name = None
@@ -3376,6 +3565,16 @@ def plot(
     texts += _text(320, 26, "" if title is None else title, 'font-size="16"')
     texts += _text(middle - 8, 47, equation, 'fill="#c2410c" text-anchor="end"')
     return _picture("".join([head, _chart(across, up, table.n), texts, "</svg>\n"]))
+
+
+def _learnt_by(model: "_Model | Fit") -> "Learnt":
+    """Return what a model has learnt, or the same of a Fit, which may hold Fractions."""
+    if isinstance(model, Fit):
+        intercept, height, *coef = map(float, [model.intercept_, model.height] + list(model.coef_))
+        start = [(_number(value), 0) for value in model.point]
+        return _FloatFit([None] * len(coef), intercept, coef, start, height)
+    _require(isinstance(model, _Model), "model", model, "a linreg model or a Fit")
+    return model._fitted()
 
 
 def _chart(across: "_Axis", up: "_Axis", n: int) -> str:

@@ -19,10 +19,12 @@ import os
 import pickle
 import random
 import re
+import shutil
 import sqlite3
 import struct
 import subprocess
 import symtable
+import sys
 import tracemalloc
 import types
 import zlib
@@ -35,10 +37,12 @@ from unittest import mock
 from xml.etree import ElementTree
 
 import pytest
+from cut import BANNERS, ROOT, SMALL, SOURCE, cut_after
 
 import linreg
 from linreg import (
     ConvergenceError,
+    Fit,
     LinearRegression,
     LinearRegressionGD,
     Matrix,
@@ -46,6 +50,9 @@ from linreg import (
     PolynomialRegression,
     SimpleLinearRegression,
     SingularMatrixError,
+    SmallMatrix,
+    fit_line,
+    fit_normal_equation,
     mean_absolute_error,
     mean_squared_error,
     plot,
@@ -85,12 +92,6 @@ def near(expected, rel=1e-11):
 
 def estimates(model):
     return [model.intercept_, *model.coef_]
-
-
-ROOT = Path(linreg.__file__).parent
-SOURCE = (ROOT / "linreg.py").read_text()
-
-PART_1 = SOURCE[: SOURCE.index("# Part 2.")]
 
 
 def load(source, **names):
@@ -215,254 +216,44 @@ def random_rows(rng, n, p):
 # ======================================================================================
 
 
-SMALL = load(PART_1)  # Every test here runs on Part 1 alone.
-FITTERS = {
-    "fit_line": SMALL.fit_line,
-    "fit_normal_equation": SMALL.fit_normal_equation,
-    "descend": lambda X, y: next(SMALL.descend(X, y, 0.01))[0],
-    "score": lambda X, y: SMALL.Fit(0, [1]).score(X, y),
-}
-both_formulas = pytest.mark.parametrize("fit", [SMALL.fit_line, SMALL.fit_normal_equation])
+# Its own tests are in small/, and here they are run on each size.
 
 
-def test_part_1_is_short_and_runs_alone():
-    assert cut_after(1).count("\n") <= 340 and doctests_pass(SMALL)
+def test_the_small_file_is_part_1():
+    assert SMALL.read_text() == cut_after(1), "Remake it: python3 .ci/cut.py"
+    assert sorted(path.name for path in SMALL.parent.glob("*.py")) == [
+        "linreg.py",
+        "test_linreg.py",
+    ]
+
+
+@pytest.mark.parametrize("module", [SMALL, ROOT / "linreg.py"], ids=["small", "whole"])
+def test_the_small_tests_pass_beside_a_copy_of(module, tmp_path):
+    for path in module, SMALL.with_name("test_linreg.py"):
+        shutil.copy(path, tmp_path)
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stdout.decode()
+
+
+def test_no_later_part_rebinds_a_name_of_part_1():
+    later = SOURCE[len(cut_after(1)) :]
+    assert global_names(cut_after(1)) & global_names(later) == {"__all__"}
 
 
 def test_the_first_course_runs_on_part_1_alone():
     text, _ = (ROOT / "docs" / "maths.md").read_text("utf-8").split("## With the whole file")
-    with mock.patch.dict("sys.modules", linreg=SMALL):
+    with mock.patch.dict("sys.modules", linreg=load(cut_after(1))):
         failed, tried = doctest.DocTestRunner().run(
             doctest.DocTestParser().get_doctest(text, {}, "", None, 0)
         )
     assert failed == 0 and tried > 20 and not re.search(r"\b_[A-Za-z]", text)
 
 
-def test_the_small_line_by_hand():
-    fit = SMALL.fit_line(*LINE)  # as in test_line_by_hand
-    assert (fit.intercept_, fit.coef_) == (2.2, [0.6])
-    assert (fit.predict(6), fit.predict([6, 8]), fit.predict([[6]])) == (5.8, [5.8, 7], [5.8])
-    assert fit.score(*LINE) == near(0.6, 1e-15) and fit.predict([]) == []
-    float64 = type("float64", (float,), {"dtype": 0})
-    assert estimates(SMALL.fit_line(range(1, 6), tuple(map(float64, LINE[1])))) == [2.2, 0.6]
-
-
-def test_the_small_normal_equation_by_hand():
-    fit = SMALL.fit_normal_equation(*PLANE)
-    assert estimates(fit) + fit.predict([[10, 11]]) == near([3, 1, 2, 35])
-    assert estimates(SMALL.fit_normal_equation(*LINE, 2)) == near(
-        [3.1, 0.3], 1e-15
-    )  # 6 / (10 + 10)
-    penalised = SMALL.fit_normal_equation(*WIDE, lambda_reg=1 / 3)
-    assert estimates(penalised) == near([v / 299 for v in (2570, 144, 59, -209, 65)])
-    assert estimates(SMALL.fit_normal_equation([0.1] * 3, [1, 2, 6], 1)) == [3, 0]
-
-
-def test_part_1_is_exact_in_fractions():
-    x, y = [[Fraction(v) for v in values] for values in LINE]
-    line = SMALL.fit_line(x, y)
-    assert estimates(line) == [Fraction(11, 5), Fraction(3, 5)]
-    assert (line.predict(Fraction(1, 3)), line.score(x, y)) == (Fraction(12, 5), Fraction(3, 5))
-    assert estimates(SMALL.fit_normal_equation(x, y, 2)) == [Fraction("3.1"), Fraction("0.3")]
-    X = [[v, v + Fraction(v * v, 10**40)] for v in x]  # Floats would be refused.
-    assert estimates(SMALL.fit_normal_equation(X, y)) == exact_fit(X, y)
-
-
-@pytest.mark.parametrize("lambda_reg, slope", [(0, "0.46512"), (2, "0.45456")])
-def test_descend_by_hand(lambda_reg, slope):
-    # As in test_two_steps_of_descent_by_hand. The penalty adds 2 * 2 * 0.264 to the last gradient.
-    steps = SMALL.descend(*LINE, Fraction("0.01"), lambda_reg)
-    (start, start_loss), (first, loss), (second, _) = next(steps), next(steps), next(steps)
-    assert (estimates(start), start_loss) == ([0, 0], Fraction(86, 5))
-    assert estimates(first) == [Fraction("0.08"), Fraction("0.264")]
-    assert loss == Fraction("52.45088") / 5 + lambda_reg * Fraction("0.264") ** 2
-    assert estimates(second) == [Fraction("0.14256"), Fraction(slope)]
-
-
-def test_a_fit_is_restored_from_a_few_numbers():
-    fit = SMALL.fit_line([1765 * 10**15 + t for t in (0, 1, 3)], [1, 3, 7])
-    twin = SMALL.Fit(*json.loads(json.dumps([fit.intercept_, fit.coef_, fit.point, fit.height])))
-    assert twin.predict(1765 * 10**15 + 10) == fit.predict(1765 * 10**15 + 10) == near(21, 1e-15)
-    assert SMALL.Fit(3, [1, 2]).predict([[10, 11]]) == [35]
-
-
-def test_the_small_score_of_a_constant_y():
-    fit = SMALL.fit_line([1, 2, 4], [0.1] * 3)
-    assert estimates(fit) == [0.1, 0]
-    assert (fit.score([1, 2, 4], [0.1] * 3), fit.score([1, 2, 4], [0.2] * 3)) == (1, 0)
-
-
-def hard_for_floats(rng):
-    """Return timestamps, mixed scales and nearly dependent columns, in any mix."""
-    p = rng.randint(1, 4)
-    X, y = random_rows(rng, rng.randint(p + 1, 20), p)
-    if p > 1 and rng.random() < 0.5:
-        gap = 10 ** rng.uniform(-7, 0)
-        X = [row[:-1] + [sum(row[:-1]) + gap * row[-1]] for row in X]
-    offsets = [rng.choice([0, 0, 10 ** rng.uniform(0, 15)]) for _ in range(p)]
-    scales = [10.0 ** rng.choice([0, rng.randint(-20, 20), rng.randint(-170, 170)]) for _ in X[0]]
-    X = [[(v + offset) * s for v, offset, s in zip(row, offsets, scales)] for row in X]
-    if rng.random() < 0.2:
-        X = [[1765 * 10**15 + rng.randint(0, 999)] + row[1:] for row in X]
-    offset = rng.choice([0, 1e9])
-    return X, [v + offset for v in y]
-
-
-def test_part_1_is_right_or_says_why_not():
-    causes = []
-    for seed in range(600):
-        X, y = hard_for_floats(random.Random(seed))
-        lambda_reg = [0, 0, 1e-6][seed % 3]
-        try:
-            if len(X[0]) == 1 and not lambda_reg:
-                fit = SMALL.fit_line([v for (v,) in X], y)
-            else:
-                fit = SMALL.fit_normal_equation(X, y, lambda_reg)
-        except ValueError as error:
-            causes += re.match(
-                r".*(depend|last digits|squares).*LinearRegression", str(error)
-            ).groups()
-            continue
-        coef = exact_fit(X, y, lambda_reg=lambda_reg)[1:]
-        spans = [Fraction(max(x)) - Fraction(min(x)) for x in zip(*X)]
-        largest = max(abs(c) * span for c, span in zip(coef, spans))
-        for found, c, span in zip(fit.coef_, coef, spans):
-            assert abs(Fraction(found) - c) * span <= largest / 10**7, seed
-    assert len(set(causes)) == 3 and len(causes) < 250
-
-
-@pytest.mark.parametrize("gap, is_solved", [(4e-4, True), (1e-4, False)])
-def test_part_1_gives_up_at_half_the_digits(gap, is_solved):
-    # Rounding grows 4 / gap^2 times: 2.5e7, then 4e8. Half of a float's digits are 9.5e7.
-    X = [[a, a + b * gap] for a in (-1, 1) for b in (-1, 1)]
-    if is_solved:
-        assert SMALL.fit_normal_equation(X, [a for a, _ in X]).coef_[0] == near(1, 1e-7)
-    else:
-        with pytest.raises(ValueError, match="depend on each other, or nearly.*LinearRegression"):
-            SMALL.fit_normal_equation(X, [a for a, _ in X])
-
-
-@both_formulas
-def test_part_1_refuses_an_x_that_is_lost_in_its_last_digits(fit):
-    for x in [7] * 3, [0.1] * 3, [0.3, 0.1 + 0.2, 0.3], [1, 1, 1 + 200 * 2**-52]:
-        with pytest.raises(ValueError, match="constant.*last digits.*LinearRegression"):
-            fit(x, [1, 2, 4])
-    x = [1.0] * 99 + [1 - 1200 * 2**-53]  # It is the range that counts, whichever way it lies.
-    assert fit(x, [0] * 99 + [1200]).coef_ == near([-(2**53)])
-
-
-@both_formulas
-@pytest.mark.parametrize(
-    "x_scale, y_scale", [(1e-153, 1), (2e153, 1), (1e-100, 1e-300), (1, 1e200)]
-)
-def test_part_1_refuses_squares_beyond_the_floats(fit, x_scale, y_scale):
-    with pytest.raises(ValueError, match="squares of . ?.*LinearRegression"):
-        fit([v * x_scale for v in LINE[0]], [v * y_scale for v in LINE[1]])
-
-
-def test_part_1_keeps_six_digits_between_a_square_and_the_smallest_floats():
-    # The edge is where 10^6 / range^2 overflows, at 7.5e-152.
-    assert SMALL.fit_line([0, 1], [0, 8e-152]).coef_ == [8e-152]
-    with pytest.raises(ValueError, match="squares of y"):
-        SMALL.fit_line([0, 1], [0, 7e-152])
-
-
-@pytest.mark.parametrize("first, origin", [(65, 65), (64, 0), (-65, -65)])
-def test_part_1_counts_from_the_first_value_only_if_that_saves_digits(first, origin):
-    assert SMALL._origin([first, 0, first + 1]) == origin
-
-
-def test_columns_of_very_different_sizes_do_not_mislead_the_pivot():
-    # D'D is about [[4, 4e8], [4e8, 4e40]]. The largest entry of its first column is a bad pivot.
-    X = [[a, (b + a * 1e-12) * 1e20] for a in (-1, 1) for b in (-1, 1)]
-    y = [1, 2, 4, 8]
-    assert estimates(SMALL.fit_normal_equation(X, y)) == near(list(map(float, exact_fit(X, y))))
-
-
-@pytest.mark.parametrize("name", FITTERS)
-@pytest.mark.parametrize(
-    "X, y, message",
-    [
-        ([1, 2, 3], [1, 2], "length.* must be 3.*not 2"),
-        ([], [], "empty"),
-        ([1, math.nan, 3], [1, 2, 3], "entry 1 of [xX] must be a finite.*not nan"),
-        ([1, 2, 3], [1, 2, math.inf], "entry 2 of y.*not inf"),
-        ([1, None, 3], [1, 2, 3], "entry 1.*not None"),
-        (["1", "2"], [1, 2], "entry 0.*not '1'"),
-        ([1, 2], [1, 2j], "entry 1 of y"),
-        ([1, 10**400], [1, 2], "entry 1"),
-        ("12", [1, 2], "must be a non-empty list, not '12'"),
-        ([1, 2], {1, 2}, "y must be a non-empty list"),
-        (iter([1, 2]), [1, 2], "must be a non-empty list"),
-    ],
-)
-def test_part_1_refuses_bad_input(name, X, y, message):
-    with pytest.raises(ValueError, match=message):
-        FITTERS[name](X, y)
-
-
-@pytest.mark.parametrize(
-    "action, message",
-    [
-        (lambda lr: lr.fit_normal_equation([[1, 2, 3], [4, 6, 5]], [1, 2, 3]), r"zip\(\*X\)"),
-        (lambda lr: lr.fit_line([[1], [2]], [1, 2]), r"entry 0 of x.*not \[1\]"),
-        (lambda lr: lr.fit_normal_equation([[1], [2, 3]], [1, 2]), "length of row 1 must be 1"),
-        (lambda lr: next(lr.descend([[1], [2, 3]], [1, 2], 0.1)), "length of row 1 must be 1"),
-        (lambda lr: lr.fit_normal_equation([[1, 2], 3], [1, 2]), "row 1 must be a non-empty list"),
-        (lambda lr: lr.fit_normal_equation(*WIDE), "depend on each other.*add rows"),
-        (lambda lr: lr.fit_normal_equation(*ONE_HOT), "depend on each other"),
-        (lambda lr: lr.fit_normal_equation(*LINE, -1), "lambda_reg must be 0 or more"),
-        (lambda lr: lr.fit_normal_equation(*LINE, None), "lambda_reg"),
-        (lambda lr: next(lr.descend(*LINE, 0)), "learning_rate must be above 0"),
-        (lambda lr: next(lr.descend(*LINE, "0.1")), "learning_rate"),
-        (lambda lr: list(lr.descend(*LINE, 0.1)), "too large for a float; lower learning_rate"),
-        (lambda lr: list(lr.descend(*LINE, 1e308)), "too large for a float; lower learning_rate"),
-        (lambda lr: lr.fit_line(*LINE).predict([[1, 2]]), "a row's length must be 1, not 2"),
-        (lambda lr: lr.fit_line(*LINE).predict(None), "list, not None"),
-        (lambda lr: lr.fit_line(*LINE).predict(math.nan), "not nan"),
-        (lambda lr: lr.fit_line([0, 1], [0, 10]).predict(1e308), "predictions.*not inf"),
-        (lambda lr: lr.fit_line(*LINE).score([1], [2]), "2 or more"),
-        (lambda lr: lr.fit_line(*LINE).score([1, 2], [0, 1e-170]), "squares of y"),
-        (lambda lr: lr.fit_line([10**300, 10**300 + 1], [0, 1e10]), "intercept.*not -inf"),
-        (lambda lr: lr.fit_line([type("int8", (int,), {"dtype": 0})()] * 2, [1, 2]), "tolist"),
-        (lambda lr: lr.Fit(0, [None]), "entry 0 of coef"),
-        (lambda lr: lr.Fit(0, [1, 2], [0], 0), "length of point"),
-        (lambda lr: lr.Fit(0, [1], point=[0]), "height.*not None"),
-        (lambda lr: lr.SmallMatrix([]), "empty"),
-        (lambda lr: lr.SmallMatrix([[1, 2], [3]]), "length of row 1"),
-        (lambda lr: lr.SmallMatrix([[1, 2]]) + lr.SmallMatrix([[1]]), r"must be \(1, 2\)"),
-        (lambda lr: lr.SmallMatrix([[1, 2]]) + 1, "must be a matrix"),
-        (lambda lr: lr.SmallMatrix([[1]]) * lr.SmallMatrix([[1]]), "use @"),
-        (lambda lr: lr.SmallMatrix([[1, 2]]) @ [1], "must be 2, not 1"),
-        (lambda lr: lr.SmallMatrix([[1, 2]]) @ lr.SmallMatrix([[1, 2]]), "height must be 2"),
-        (lambda lr: lr.SmallMatrix([[1, 2]]).inverse(), "square"),
-        (lambda lr: lr.SmallMatrix([[1, 2], [2, 4]]).inverse(), "depend"),
-        (lambda lr: lr.SmallMatrix([[1e-320]]).inverse(), "LinearRegression"),
-    ],
-)
-def test_other_refusals_of_part_1(action, message):
-    with pytest.raises(ValueError, match=message):
-        action(SMALL)
-
-
-def test_a_small_matrix():
-    a, b = SMALL.SmallMatrix([[1, 2], [3, 4]]), SMALL.SmallMatrix([(0, 1), (5, 2)])
-    assert [m.rows for m in (a + b, a * 2, a @ b, a.T)] == [
-        [[1, 3], [8, 6]],
-        [[2, 4], [6, 8]],
-        [[10, 5], [20, 11]],
-        [[1, 3], [2, 4]],
-    ]
-    assert (b * Fraction(1)).inverse().rows == [[Fraction(-2, 5), Fraction(1, 5)], [1, 0]]
-    # Both unknowns are within 1e-20 of 1. With 1e-20 as the pivot, floats make the first 0.
-    assert SMALL.SmallMatrix([[1e-20, 1], [1, 1]]).inverse() @ [1, 2] == [1, 1]
-
-
 @pytest.mark.parametrize("lambda_reg", [0, Fraction(1, 4)])
 def test_the_exact_models_run_the_formulas_of_part_1(lambda_reg):
     X, y = random_rows(random.Random(0), 9, 3)
     exactly = [list(map(Fraction, row)) for row in X], list(map(Fraction, y))
-    expected = [float(v) for v in estimates(SMALL.fit_normal_equation(*exactly, lambda_reg))]
+    expected = [float(v) for v in estimates(fit_normal_equation(*exactly, lambda_reg))]
     for Model in LinearRegression, LinearRegressionGD:
         assert estimates(Model(lambda_reg=lambda_reg).fit(X, y)) == expected
 
@@ -488,9 +279,20 @@ def test_the_later_parts_run_part_1(owner, name, action):
 # ---- The line ----
 
 
-def test_slope_and_intercept():
-    line = SimpleLinearRegression().fit(*LINE)
-    assert (line.slope, line.intercept) == (0.6, 2.2)
+@pytest.mark.parametrize(
+    "model",
+    [SimpleLinearRegression(), LinearRegression(), PolynomialRegression(1), LinearRegressionGD()],
+)
+def test_every_straight_line_has_a_slope_and_an_intercept(model):
+    assert not (hasattr(model, "slope") or hasattr(model, "intercept"))
+    model.fit(*LINE)
+    assert (model.slope, model.intercept) == (0.6, 2.2)
+
+
+def test_several_coefficients_have_no_slope():
+    parabola = PolynomialRegression(2).fit([0, 1, 2], [3, 4, 7])
+    for model in LinearRegression().fit(*PLANE), LinearRegressionGD().fit(*PLANE), parabola:
+        assert model.intercept == 3 and not hasattr(model, "slope")
 
 
 @every_model
@@ -3410,6 +3212,7 @@ def test_matrix_arithmetic():
     assert a @ [1, 1] == [3, 7]
     assert a @ Matrix.identity(2) == a != b
     assert a != a.rows and a[1, 0] == 3
+    assert a == SmallMatrix(a.rows) == a
     assert Matrix([[1, 2, 3]]).T.shape == (3, 1)
     assert repr(a) == "Matrix([[1, 2], [3, 4]])"
 
@@ -3526,6 +3329,24 @@ def test_plot_of_a_line():
     assert picture.line[0] == pytest.approx((90, 360 - 0.8 * 300 / 3.5), abs=0.1)
     assert picture.line[-1] == pytest.approx((610, 360 - 3.2 * 300 / 3.5), abs=0.1)
     assert {"y = 2.2 + 0.6 x", "1", "2.5", "5.5"} <= set(picture.texts)
+
+
+@pytest.mark.parametrize("start", [0, 1765 * 10**15])
+@pytest.mark.parametrize("kind", [int, Fraction])
+def test_a_fit_is_drawn_as_a_model_is(start, kind):
+    x, y = [kind(start + v) for v in LINE[0]], list(map(kind, LINE[1]))
+    found, expected = Picture(x, y, fit_line(x, y)), Picture(x, y, LinearRegression().fit(x, y))
+    assert (found.texts, found.dots) == (expected.texts, expected.dots)
+    assert found.line == [pytest.approx(point, abs=0.11) for point in expected.line]
+
+
+def test_a_fit_is_drawn_with_its_edits_and_its_features():
+    line = fit_line(*LINE)
+    line.intercept_ -= 1
+    assert Picture(*LINE, line).equation == "y = 1.2 + 0.6 x"
+    assert Picture(*PLANE, Fit(3, [1, 2])).equation == "y = 3 + 1 x0 + 2 x1"
+    with pytest.raises(ValueError, match="2 features, not 1"):
+        plot(*LINE, Fit(3, [1, 2]))
 
 
 def test_plot_of_a_curve():
@@ -3781,12 +3602,7 @@ def test_the_noisy_line_from_split_to_plot():
 # The shape of the file
 # ======================================================================================
 
-PARTS = re.split(r"(?m)^(?=# =+\n# Part \d\. .*\n# =+$)", SOURCE)  # PARTS[0] is the head.
 every_cut = pytest.mark.parametrize("last", range(1, 10))
-
-
-def cut_after(last):
-    return "".join(PARTS[: last + 1])
 
 
 FOR_MYPY = ast.Name("TYPE_CHECKING", ast.Load())
@@ -3823,7 +3639,7 @@ def test_no_definitions_use_each_other_in_a_circle():
 
 
 def test_each_part_uses_only_those_above_it():
-    assert [part.split("\n")[1][:9] for part in PARTS[1:]] == [f"# Part {k}." for k in range(1, 10)]
+    assert [banner[1] for banner in BANNERS] == list("123456789")
     leading_down = set()
     for last in range(1, 10):
         tree = ast.parse(cut_after(last))

@@ -11,8 +11,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from checks import check, finish
-from board import Board, compiled, cut_after
-from common import ROOT, SOURCE
+from board import Board, compiled
+from cut import ROOT, SOURCE, cut_after
 
 PAGE = (ROOT / "docs" / "boards.md").read_text()
 EXAMPLES = re.findall(r"```python\n((?:(?!```).)*)```\n+```text\n(.*?)```", PAGE, re.DOTALL)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from checks import check, finish
-from board import Board, compiled, cut_after
-from common import SOURCE
+from board import Board, compiled
+from cut import SOURCE, cut_after
 from footprint import CLASSROOM, SMALL, STREAM, SUMMARY
 
 DECAY = """

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from checks import check, finish
-from board import PARTS, cut_after
+from cut import PARTS, cut_after
 from instructions import costs, window_garbage
 
 # Millions of instructions: about a twentieth above the figures of docs/boards.md.

@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from checks import check, finish
-from board import cut_after
-from common import ROOT, SOURCE
+from cut import ROOT, SOURCE, cut_after
 
 MOST_LINES = 3599  # Raise it only for something that is worth the reader's time.
 CLEAN_CUTS = 1, 2, 5, 6, 7, 8  # After Parts 3 and 4, some methods have lost their part.

@@ -2,24 +2,15 @@
 
 from __future__ import annotations
 
-import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from common import ROOT, SOURCE
+from common import ROOT
 
 RUNTIMES = ROOT / ".runtimes"  # as .ci/install-runtimes fills it
-BANNER = re.compile(r"(?m)^# =+\n# Part \d+\..*\n# =+$")
-PARTS = len(BANNER.findall(SOURCE))
 MARGIN = 32  # KiB
-
-
-def cut_after(part: int) -> str:
-    """Return linreg.py as far as the end of this part."""
-    ends = [banner.start() for banner in BANNER.finditer(SOURCE)][1:] + [len(SOURCE)]
-    return SOURCE[: ends[part - 1]]
 
 
 def compiled(source: str, *options: str) -> bytes:

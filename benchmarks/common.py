@@ -1,12 +1,10 @@
 """What the benchmarks share.
 
-Importing this puts the checkout's linreg.py first on the path. To measure another copy, such as an
-earlier release, set LINREG_FOLDER to the folder that holds it.
+Importing this puts the checkout's linreg.py first on the path, and then .ci/, for its cutter.
 """
 
 from __future__ import annotations
 
-import os
 import platform
 import random
 import sys
@@ -17,9 +15,8 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDER = Path(os.environ.get("LINREG_FOLDER", ROOT))
-SOURCE = (FOLDER / "linreg.py").read_text()
-sys.path.insert(0, str(FOLDER))
+SOURCE = (ROOT / "linreg.py").read_text()
+sys.path[:0] = [str(ROOT), str(ROOT / ".ci")]
 
 Rows = list[list[float]]
 

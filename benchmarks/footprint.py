@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from board import PARTS, Board, compiled, cut_after
+from board import Board, compiled
 from common import SOURCE, print_header, print_row
+from cut import PARTS, cut_after
 
 SMALL = """
 from linreg import fit_line

@@ -22,6 +22,11 @@ def normal_equation(X: Rows, y: list[float], intercept: bool = True) -> list[flo
     rows: Rows = []
     for i, u in enumerate(columns):
         rows.append([row[i] for row in rows] + [dot(u, v) for v in [*columns[i:], y]])
+    return gauss_jordan(rows)
+
+
+def gauss_jordan(rows: Rows) -> list[float]:
+    """Solve the equations whose right sides are the last column."""
     for k in range(len(rows)):
         rows[k:] = sorted(rows[k:], key=lambda row: -abs(row[k]))
         top = [value / rows[k][k] for value in rows[k]]

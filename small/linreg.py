@@ -1,0 +1,568 @@
+"""Linear regression in one file that imports only math. Copy it and import it.
+
+    fit_line(x, y)                 the best straight line, from the two means
+    fit_normal_equation(X, y)      the best fit to several features, by solving for it
+    descend(X, y, learning_rate)   the same, by gradient descent
+    Fit                            what those three give: it predicts, and scores
+    SmallMatrix                    products, and the inverse by Gauss-Jordan
+
+That is Part 1, a library by itself. linreg's repository has it as small/linreg.py, and has a
+longer linreg.py that goes on with exact models and statistics.
+"""
+
+import math
+
+__version__ = "0.4.0"
+__all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import overload
+
+# ======================================================================================
+# Part 1. The three methods
+# ======================================================================================
+#
+# We have n observations, each of some features x0, x1, ... (a house's area and age) and of an
+# outcome y (its price). X has a row of features for each observation, or for one feature just the
+# numbers. We look for the intercept and the coefficients that give the least loss:
+#
+#     prediction = intercept + coef[0] * x0 + coef[1] * x1 + ...
+#     loss = mean((prediction - y)^2) + lambda_reg * sum(coef^2)
+#
+# Squaring keeps the misses from cancelling. The last term, the L2 or ridge penalty, steadies a
+# fit to few or similar observations by holding the coefficients down. Take it as 0 at first.
+#
+# The maths comes first. Then comes care with floats, which gets about half of a float's 16 digits
+# or more right, or says why it cannot. Last comes the reading of input. Fractions are exact.
+
+# ---- The maths -----------------------------------------------------------------------
+
+
+def fit_line(x: "Data", y: "Data") -> "Fit":
+    """Return the best straight line through the points (x, y).
+
+    >>> line = fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])  # The two sums below are 6 and 10.
+    >>> line.slope, line.intercept
+    (0.6, 2.2)
+    """
+    x = _read_numbers(x, "x")
+    y = _read_numbers(y, "y", length=len(x))
+    _check_solvable([x], y)
+    origins, (x, y) = _move_near_zero([x, y])
+
+    # The best line goes through the two means. Let dx and dy be each point's deviations from them.
+    # A line of slope b then misses by b * dx - dy, and the sum of the squared misses is
+    #
+    #     b^2 * sum(dx * dx) - 2 * b * sum(dx * dy) + sum(dy * dy)
+    #
+    # That is a parabola in b, and is lowest where b = sum(dx * dy) / sum(dx * dx).
+    mean_x, dx = _mean_and_deviations(x)
+    mean_y, dy = _mean_and_deviations(y)
+    slope = _dot(dx, dy) / _dot(dx, dx)
+    intercept = mean_y - slope * mean_x
+    return _move_back(intercept, [slope], origins)
+
+
+def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
+    """Return the best fit to up to 1,000 features, by solving for it.
+
+    >>> fit_normal_equation([[0, 0], [2, 0], [0, 2], [2, 2]], [3, 5, 7, 9])
+    <Fit: intercept_ = 3.0, coef_ = [1.0, 2.0]>
+    >>> fit_normal_equation([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], lambda_reg=1.2)  # 6 / (10 + 5 * 1.2)
+    <Fit: intercept_ = 2.875, coef_ = [0.375]>
+    """
+    columns, y, lambda_reg = _read_problem(X, y, lambda_reg)
+    _check_solvable(columns, y, lambda_reg)
+    origins, (*columns, y) = _move_near_zero(columns + [y])
+
+    # Let the matrix D have each feature's dx as a column, and its transpose D' have them as rows.
+    # The product D'D then has sum(dx * dx) for each pair of features, and fit_line's
+    #
+    #     sum(dx * dx) * slope = sum(dx * dy)       becomes       D'D coef = D'dy
+    #
+    # A penalty adds n * lambda_reg to the diagonal of D'D. Many books keep the means in, give X a
+    # column of 1s for the intercept, and write X'X w = X'y. That is the same fit.
+    means, deviations = zip(*[_mean_and_deviations(column) for column in columns])
+    mean_y, dy = _mean_and_deviations(y)
+    DtD = SmallMatrix(_dot_each_pair(deviations))
+    Dtdy = [_dot(dx, dy) for dx in deviations]
+    penalty = SmallMatrix(_identity(len(columns))) * (len(y) * lambda_reg)
+    coef = (DtD + penalty).inverse() @ Dtdy
+    intercept = mean_y - _dot(coef, means)
+    return _move_back(intercept, coef, origins)
+
+
+def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -> "Steps":
+    """Walk downhill. Yield (fit, loss) at the start and after each step, until you stop asking.
+
+    >>> steps = descend([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], learning_rate=0.01)
+    >>> next(steps)
+    (<Fit: intercept_ = 0.0, coef_ = [0.0]>, 17.2)
+    >>> next(steps)[0]  # Some thousands of steps later, it is near 2.2 and 0.6.
+    <Fit: intercept_ = 0.08, coef_ = [0.264]>
+    """
+    columns, y, lambda_reg = _read_problem(X, y, lambda_reg)
+    learning_rate = _read_number(learning_rate, "learning_rate")
+    _require(learning_rate > 0, "learning_rate", learning_rate, "above 0")
+
+    n = len(y)
+    rows = _transposed(columns)
+    intercept = 0 / learning_rate  # 0.0, or a Fraction if the rate is one
+    coef = [intercept] * len(columns)
+    while True:
+        errors = [intercept + _dot(coef, row) - yi for row, yi in zip(rows, y)]
+        loss = _dot(errors, errors) / n + lambda_reg * _dot(coef, coef)
+        if not _are_finite([loss]):
+            raise ValueError(_DIVERGED)
+        yield Fit(intercept, coef), loss
+
+        # The gradient is how fast the loss rises with each unknown. An error's square rises by
+        # 2 * error times as much as the error: that is by 1 for the intercept, and by xj for
+        # coef[j]. Step against it. The rate sets how far, and if it is too large we overshoot.
+        intercept_gradient = 2 * _sum(errors) / n
+        intercept -= learning_rate * intercept_gradient
+        for j, xj in enumerate(columns):
+            coef_gradient = 2 * _dot(xj, errors) / n + 2 * lambda_reg * coef[j]
+            coef[j] -= learning_rate * coef_gradient
+
+
+def _mean_and_deviations(values: "list[float]") -> "tuple[float, list[float]]":
+    mean = _sum(values) / len(values)
+    return mean, [value - mean for value in values]
+
+
+def _dot(a: "Iterable[N]", b: "Iterable[N]") -> "N":
+    """Return the dot product, a[0] * b[0] + a[1] * b[1] + ..., which comments write sum(a * b)."""
+    return _sum([u * v for u, v in zip(a, b)])
+
+
+def _dot_each_pair(vectors: "Sequence[list[float]]") -> "Rows":
+    """Return the table of their dot products. It is symmetric, so half of the work will do."""
+    table = _identity(len(vectors))
+    for i, u in enumerate(vectors):
+        for j in range(i + 1):
+            table[i][j] = table[j][i] = _dot(u, vectors[j])
+    return table
+
+
+def _identity(n: int) -> "list[list[Any]]":
+    return [[int(i == j) for j in range(n)] for i in range(n)]
+
+
+def _transposed(rows: "Iterable[Iterable[N]]") -> "list[list[N]]":
+    return list(map(list, zip(*rows)))
+
+
+class SmallMatrix:
+    """A list of `rows`. Python calls its methods for A == B, A + B, A * 2 and the product A @ B.
+
+    >>> A = SmallMatrix([[4, 2], [2, 2]])
+    >>> A @ [1, 10], A.inverse()
+    ([24, 22], SmallMatrix([[0.5, -0.5], [-0.5, 1.0]]))
+    """
+
+    def __init__(self, rows: "Data") -> None:
+        self.rows = _transposed(_read_columns(rows, "the matrix"))
+        _require(len(self.rows) > 0, "the matrix", rows, "non-empty")
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.rows})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SmallMatrix) and self.rows == other.rows
+
+    @property
+    def shape(self) -> "tuple[int, int]":
+        """The number of rows, and of columns."""
+        return len(self.rows), len(self.rows[0])
+
+    @property
+    def T(self) -> "Self":
+        """The transpose: rows become columns."""
+        return type(self)(_transposed(self.rows))  # a new matrix, of the same class as this one
+
+    def __add__(self, other: "SmallMatrix") -> "Self":
+        _require(isinstance(other, SmallMatrix), "the right side", other, "a matrix")
+        _require(other.shape == self.shape, "the right side's shape", other.shape, self.shape)
+        pairs = zip(self.rows, other.rows)
+        return type(self)([[a + b for a, b in zip(mine, theirs)] for mine, theirs in pairs])
+
+    def __mul__(self, number: float) -> "Self":
+        number = _read_number(number, "a factor (for matrices, use @)")
+        return type(self)([[value * number for value in row] for row in self.rows])
+
+    def __matmul__(self, other: "Any") -> "Any":
+        if not isinstance(other, SmallMatrix):  # A list of numbers is a single column.
+            column = _read_numbers(other, "the right side", length=self.shape[1])
+            return _read_numbers([_dot(row, column) for row in self.rows], "the product")
+        height, width = other.shape[0], self.shape[1]
+        _require(height == width, "the right side's height", height, width)
+        columns = _transposed(other.rows)
+        return type(self)([[_dot(row, column) for column in columns] for row in self.rows])
+
+    def inverse(self) -> "Self":
+        """Return the matrix Z for which self @ Z is the identity, I, by Gauss-Jordan."""
+        A, n = self.rows, len(self.rows)
+        _require(self.shape == (n, n), "the shape", self.shape, "square")
+
+        # Write A and I side by side, so that each row is an equation of A Z = I. Swapping two,
+        # dividing one by a number, or taking a multiple of one from another leaves Z as it was.
+        # These three steps turn [A | I] into [I | Z], a column at a time. In the example above:
+        #
+        #     4 2 | 1 0    ->    1 0.5 |  0.25 0    ->    1 0 |  0.5 -0.5
+        #     2 2 | 0 1          0 1   | -0.5  1          0 1 | -0.5  1
+        rows = [left + right for left, right in zip(A, _identity(n))]
+        to_do = list(range(n))
+        while to_do:
+            # The pivot is the entry that we divide by. Books take the columns in order, but a small
+            # pivot magnifies rounding. So find the largest left, in column k, and swap it to row k.
+            _, best, k = max([(abs(rows[i][j]), i, j) for i in to_do for j in to_do])
+            to_do.remove(k)
+            rows[k], rows[best] = rows[best], rows[k]
+            pivot = rows[k][k]
+            if pivot == 0:
+                raise ValueError(_SINGULAR)
+
+            # Divide row k by it. Then take a multiple of row k from the others, to clear column k.
+            rows[k] = [value / pivot for value in rows[k]]
+            for row in rows[:k] + rows[k + 1 :]:
+                factor = row[k]
+                row[:] = [value - factor * p for value, p in zip(row, rows[k])]
+        Z = [row[n:] for row in rows]
+        _check_inverse(A, Z)
+        return type(self)(Z)
+
+
+class Fit:
+    """An `intercept_` and a list `coef_`. If you change them, the predictions follow.
+
+    >>> Fit(2.2, [0.6]).predict([6, 7])
+    [5.8, 6.4]
+    """
+
+    def __init__(self, intercept: float, coef: "Data", point: "Any" = None, height: "Any" = None):
+        self.intercept_ = _read_number(intercept, "intercept")
+        self.coef_ = _read_numbers(coef, "coef")
+        self._anchor: Any = None
+        if point is not None:
+            self._pass_through(point, height)
+
+    def __repr__(self) -> str:
+        return f"<Fit: intercept_ = {self.intercept_}, coef_ = {self.coef_}>"
+
+    @property
+    def slope(self) -> float:
+        """How much y rises when x rises by 1. Only a straight line has one."""
+        return _slope(self.coef_)
+
+    @property
+    def intercept(self) -> float:
+        """The prediction where every feature is 0."""
+        return self.intercept_
+
+    if TYPE_CHECKING:  # This never runs. It tells a type checker what predict returns.
+
+        @overload
+        def predict(self, X: float) -> float: ...
+        @overload
+        def predict(self, X: "Data") -> "list[float]": ...
+
+    def predict(self, X: "Any") -> "Any":
+        """Return a list with a prediction for each row of X, or one number for one number."""
+        if not _is_sequence(X):
+            return self.predict([X])[0]
+        columns = _read_columns(X, "X")
+        return self._predictions(columns) if columns else []
+
+    def _predictions(self, columns: "Rows") -> "list[float]":
+        if len(columns) != len(self.coef_):
+            raise ValueError(_ROW_LENGTH % (len(self.coef_), len(columns)))
+
+        # prediction = intercept + coef[0] * x0 + coef[1] * x1 + ...
+        #
+        # As a rule `height` is the intercept, and `point` is all 0s. But with timestamps as x those
+        # terms would be huge and nearly cancel, so then x counts from a point among the data.
+        predictions = [self.height] * len(columns[0])
+        try:
+            for c, xj, start in zip(self.coef_, columns, self.point):
+                predictions = [p + c * (value - start) for p, value in zip(predictions, xj)]
+        except OverflowError:  # Where a float would become inf, an int raises this.
+            predictions = [float("inf")]
+        return _read_numbers(predictions, "the predictions")
+
+    def score(self, X: "Data", y: "Data") -> float:
+        """Return R^2: 1 for perfect predictions, and 0 for those as good as the mean of y."""
+        columns, y, _ = _read_problem(X, y)
+        _require(len(y) > 1, "the number of rows", len(y), "2 or more")
+        _checked_span(y, "y")
+        errors = [p - yi for p, yi in zip(self._predictions(columns), y)]
+        unexplained = _read_number(_dot(errors, errors), "the sum of the squared errors")
+        _, (y,) = _move_near_zero([y])
+        _, dy = _mean_and_deviations(y)
+        if not any(dy):  # y is constant.
+            return 0.0 if any(errors) else 1.0
+        return 1 - unexplained / _dot(dy, dy)
+
+    # The maths ends here. The rest of a Fit keeps `point` and `height` true to the other two.
+
+    @property
+    def point(self) -> "list[float]":
+        """The row that predictions count from."""
+        return self._start()[0]
+
+    @property
+    def height(self) -> float:
+        """The prediction for the row `point`."""
+        return self._start()[1]
+
+    def _start(self) -> "tuple[list[float], float]":
+        if self._anchor:
+            intercept, coef, point, height = self._anchor  # as they were when the fit was made
+            if list(self.coef_) == coef:
+                return list(point), height + (self.intercept_ - intercept)
+        return [0] * len(self.coef_), self.intercept_
+
+    def _pass_through(self, point: "Data", height: float) -> None:
+        """Predict `height` for the row `point`, and correct an intercept that disagrees."""
+        point = _read_numbers(point, "point", length=len(self.coef_))
+        height = _read_number(height, "height")
+        intercept = _read_number(height - _dot(self.coef_, point), "intercept")
+        if not _is_in_last_digits(intercept - self.intercept_, abs(intercept) + abs(height)):
+            self.intercept_ = intercept
+        self._anchor = self.intercept_, list(self.coef_), point, height
+
+    def __setstate__(self, state: "dict[str, Any]") -> None:
+        self.__dict__.update(state)
+        if "height" in state:  # It is a pickle of 0.4.0.
+            self._anchor = self.intercept_, list(self.coef_), state["point"], state["height"]
+
+
+def _slope(coef: "list[float]") -> float:
+    if len(coef) > 1:
+        raise AttributeError(_NO_SLOPE)
+    return coef[0]
+
+
+# ---- Care with floats ----------------------------------------------------------------
+#
+# A float has 16 digits, or on a microcontroller 7, and each step of arithmetic rounds the last.
+
+
+def _is_lost(small: float, large: float) -> bool:
+    """Does rounding lose the one number beside the other? Ints and Fractions lose nothing."""
+    return large + small == large
+
+
+def _move_near_zero(columns: "Rows") -> "tuple[list[float], Rows]":
+    """Return an origin for each column, and the columns as counted from those."""
+    # No float is close enough to the mean of timestamps, but their differences are exact.
+    origins = list(map(_origin, columns))
+    moved = [[v - origin for v in x] if origin else x for x, origin in zip(columns, origins)]
+    return origins, moved
+
+
+def _move_back(intercept: float, coef: "list[float]", origins: "list[float]") -> "Fit":
+    """Return the Fit to the data as they were. Moving them has changed only the intercept."""
+    *point, y_origin = origins
+    height = y_origin + intercept
+    return Fit(height - _dot(coef, point), coef, point if any(point) else None, height)
+
+
+_FAR = 64  # times the distance from the first value to the last. Nearer, 0 costs under 2 digits.
+
+
+def _origin(values: "list[float]") -> float:
+    """Return the first value if the values lie far from 0, and else 0."""
+    return values[0] if abs(values[0]) > _FAR * abs(values[-1] - values[0]) else 0
+
+
+_GROUP = 8 if _is_lost(1e-9, 1.0) else 300  # Shorter floats need smaller groups.
+
+
+def _sum(values: "Sequence[N]") -> "N":
+    """Add up small groups first, so that a long sum does not swamp the terms still to come."""
+    while len(values) > _GROUP:
+        values = [sum(values[i : i + _GROUP]) for i in range(0, len(values), _GROUP)]
+    return sum(values)
+
+
+if sum([1.0, 1e-30, -1.0]):  # From Python 3.12 sum keeps small terms, as does a quicker _dot.
+    _dot = getattr(math, "sumprod", _dot)
+
+
+def _check_solvable(columns: "Rows", y: "list[float]", lambda_reg: float = 0) -> None:
+    """Refuse data that have no single best fit, or whose fit floats would get wrong."""
+    if len(y) <= len(columns) and not lambda_reg:
+        raise ValueError(_FEW_ROWS)
+    if len(columns) > 1000:
+        raise ValueError(_MANY_FEATURES)
+    _checked_span(y, "y")
+    for j, x in enumerate(columns):
+        name = f"x{j}" if len(columns) > 1 else "x"
+        span = _checked_span(x, name)
+        if not lambda_reg and (span == 0 or _is_in_last_digits(span, x[0])):
+            raise ValueError(name + (_LAST_DIGITS if span else _CONSTANT))
+
+
+def _is_in_last_digits(difference: float, value: float) -> bool:
+    """Is it within the last three digits of the value, which earlier rounding may have made?"""
+    return _is_lost(difference, 1000 * value)
+
+
+def _checked_span(values: "list[float]", name: str) -> float:
+    """Return max - min, unless its square overflows in a sum, or comes within 6 digits of 0."""
+    span = max(values) - min(values)
+    squares = len(values) * span * span
+    if span and not (_are_finite([squares]) and _are_finite([10**6 / span / span])):
+        raise ValueError(_SQUARES % name)
+    return span
+
+
+_SMALL_RESIDUAL = 0.001  # It is near 1 or more if A is singular, and near 0 if Z is right.
+
+
+def _check_inverse(A: "Rows", Z: "Rows") -> None:
+    """Refuse an inverse Z of A that has lost half of its digits or more."""
+    # Rounding errors can have grown `growth` times, which costs half the digits once 1 is lost
+    # beside its square. That measure is blind where A has 0s, so also look at R = A Z - I.
+    growth = _size_of_product(A, Z)
+    columns = _transposed(Z)
+    R = [[_dot(row, z) - int(i == j) for j, z in enumerate(columns)] for i, row in enumerate(A)]
+    if _is_lost(1, growth * growth) or not _size_of_product(R, R) < _SMALL_RESIDUAL:
+        raise ValueError(_SINGULAR)
+
+
+def _size_of_product(A: "Rows", B: "Rows") -> float:
+    """Add up the terms of A B's diagonal, all taken as positive. Scaling does not change that."""
+    return sum([abs(a * B[j][i]) for i, row in enumerate(A) for j, a in enumerate(row)])
+
+
+# The messages stand together, since scattered they would break up a microcontroller's memory.
+_FEW_ROWS = "too few rows: a line needs two points, and each further feature one more"
+_MANY_FEATURES = "over 1,000 features would take too long to solve for; use descend"
+_SQUARES = "the squares of %s are beyond the floats; rescale it"
+_CONSTANT = " is constant; vary it, or drop it. A fit has an intercept, and needs no column of ones"
+_LAST_DIGITS = " is constant but for its last digits; to use those, subtract the first or pass ints"
+_SINGULAR = (
+    "the columns depend on each other, or nearly; drop one, or in a fit raise lambda_reg. If they"
+    " are powers of x, subtract a middle value from x first"
+)
+_DIVERGED = "the loss is too large for a float; lower learning_rate, or standardise X and y"
+_ROW_LENGTH = "a row's length must be %d, not %d; wrap a single row in a list"
+_Y_LENGTH = "the length of y must be %d, not %d; if X is a list of columns, pass zip(*X)"
+_RAGGED = "the length of row %d must be %s, not %d"
+_NO_SLOPE = "with several coefficients there is no one slope; read coef_"
+_NO_SEQUENCE = (
+    "%s must be a list or another sequence, not of type %s; convert a Series or a frame to lists"
+    " with to_numpy().tolist()"
+)
+
+# ---- Reading input -------------------------------------------------------------------
+#
+# Whatever holds numbers in order is read, once, into new lists of Python's own numbers.
+
+
+def _read_problem(X: "Data", y: "Data", lambda_reg: float = 0) -> "tuple[Rows, list[float], float]":
+    """Return the columns of X, y, and lambda_reg."""
+    columns = _read_columns(X, "X")
+    _require(len(columns) > 0, "X", X, "non-empty")
+    y = _read_numbers(y, "y")
+    if len(y) != len(columns[0]):
+        raise ValueError(_Y_LENGTH % (len(columns[0]), len(y)))
+    lambda_reg = _read_number(lambda_reg, "lambda_reg")
+    _require(lambda_reg >= 0, "lambda_reg", lambda_reg, "0 or more")
+    return columns, y, lambda_reg
+
+
+def _read_columns(X: "Data", name: str) -> "Rows":
+    """Return the columns of some rows. Numbers that are not in rows make a single column."""
+    items = iter(_in_order(X, name))
+    rows: Rows = []
+    for item in items:
+        if not (rows or _is_sequence(item)):
+            return [_read_numbers([item] + list(items), name)]
+        row = list(_in_order(item, "a row"))  # now, as a generator may refill it for the next
+        rows.append(row)
+        if not row or len(row) != len(rows[0]):
+            raise ValueError(_RAGGED % (len(rows) - 1, len(rows[0]) or "1 or more", len(row)))
+    return [_read_numbers(x, f"column {j} of {name}") for j, x in enumerate(zip(*rows))]
+
+
+def _read_numbers(values: "Data", name: str, length: "int | None" = None) -> "list[float]":
+    numbers = list(_in_order(values, name))
+    _require(len(numbers) > 0, name, values, "non-empty")
+    _require(length in (None, len(numbers)), "the length of " + name, len(numbers), length)
+    if _are_finite(numbers):
+        return numbers
+    return [_read_number(value, f"entry {i} of {name}") for i, value in enumerate(numbers)]
+
+
+def _read_number(value: "Any", name: str) -> float:
+    number: float = _plain(value)
+    is_number = isinstance(number, (float, int, bool)) or hasattr(number, "denominator")
+    _require(is_number, name, value, "an int, a float or a Fraction")
+    _require(_are_finite([number]), name, value, "a finite number that a float can hold")
+    return number
+
+
+def _in_order(values: "Any", name: str) -> "Any":
+    """Return a sequence. Refuse text, a set, and what has labels: a dict, a Series or a frame."""
+    if type(values) is list or isinstance(values, tuple):
+        return values
+    signs = [hasattr(values, sign) for sign in ("issubset", "keys", "to_frame", "columns")]
+    if any(signs) or not _is_sequence(values):
+        raise ValueError(_NO_SEQUENCE % (name, type(values).__name__))
+    return _plain(values)
+
+
+def _is_sequence(value: "Any") -> bool:
+    if isinstance(value, (float, int, str, bytes)):
+        return False
+    try:
+        iter(value)
+    except TypeError:
+        return False
+    return True
+
+
+def _plain(value: "Any") -> "Any":
+    """Turn an array or a NumPy number into Python's own, as NumPy's ints wrap around in sums."""
+    kind = getattr(getattr(value, "dtype", None), "kind", None)
+    if hasattr(value, "tolist") and kind not in ("m", "M", "V"):  # Dates would become ints.
+        return value.tolist()
+    return value
+
+
+def _are_finite(values: "Data") -> bool:
+    """Are these all Python's own numbers, and finite? Any other value spoils their sum."""
+    try:
+        total = sum(values, 0.0)
+    except (OverflowError, TypeError, ValueError):
+        return False
+    return type(total) is float and math.isfinite(total)
+
+
+def _require(is_valid: bool, name: str, value: object, wanted: object) -> None:
+    if not is_valid:
+        raise ValueError(f"{name} must be {wanted}, not {_shown(value)}")
+
+
+def _shown(value: object) -> str:
+    """Return repr(value), cut short."""
+    try:
+        text = repr(value)
+    except (MemoryError, ValueError):  # It is too long for a microcontroller, or an enormous int.
+        return "a long " + type(value).__name__
+    return text if len(text) < 80 else text[:60] + "..."
+
+
+if TYPE_CHECKING:  # the names in the quoted hints, which only a type checker reads
+    from collections.abc import Iterable, Iterator, Sequence
+    from typing import Any, TypeVar
+
+    from typing_extensions import Self  # noqa: UP035
+
+    Data = Iterable[Any]  # numbers (ints, floats or Fractions), or rows of them
+    Rows = list[list[float]]
+    Steps = Iterator[tuple[Fit, float]]
+    N = TypeVar("N", int, float)  # Given only ints, a function with this hint returns ints.

@@ -1,0 +1,574 @@
+"""Tests of the small linreg.py, worked by hand. Keep the two files together, and run pytest."""
+
+import array
+import doctest
+import json
+import math
+import pickle
+import random
+from collections import deque, namedtuple
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice
+
+import pytest
+from pytest import approx
+
+import linreg
+from linreg import Fit, SmallMatrix, descend, fit_line, fit_normal_equation
+
+x = [1, 2, 3, 4, 5]
+y = [2, 4, 5, 4, 5]
+
+
+def test_the_line_through_five_points():
+    # mean(x) = 3, so dx = -2 -1  0  1  2
+    # mean(y) = 4, so dy = -2  0  1  0  1
+    #
+    # slope = sum(dx * dy) / sum(dx * dx) = (4 + 0 + 0 + 0 + 2) / (4 + 1 + 0 + 1 + 4) = 0.6
+    # intercept = mean(y) - slope * mean(x) = 4 - 0.6 * 3 = 2.2
+    line = fit_line(x, y)
+    assert line.slope == 0.6
+    assert line.intercept == 2.2
+    assert line.predict(6) == 5.8
+
+    # It misses by 0.8 -0.6 -1 0.6 0.2, whose squares add up to 2.4. Those of dy add up to 6.
+    assert line.score(x, y) == approx(1 - 2.4 / 6)
+
+
+def test_the_normal_equation():
+    # A second feature z has the mean 2, so dz = -1 -1 0 1 1. The normal equation is
+    #
+    #     sum(dx * dx) * a + sum(dx * dz) * b = sum(dx * dy)        10 a + 6 b = 6
+    #     sum(dz * dx) * a + sum(dz * dz) * b = sum(dz * dy)         6 a + 4 b = 3
+    #
+    # So a = 1.5 and b = -1.5, and the intercept is 4 - 1.5 * 3 + 1.5 * 2 = 2.5.
+    z = [1, 1, 2, 3, 3]
+    fit = fit_normal_equation(zip(x, z), y)
+    assert fit.coef_ == approx([1.5, -1.5])
+    assert fit.intercept_ == approx(2.5)
+    assert fit.predict([[6, 4]]) == approx([2.5 + 9 - 6])
+
+
+def test_gauss_jordan():
+    # 10 6 | 1 0    ->    1 0.6 |  0.1 0    ->    1 0 |  1   -1.5
+    #  6 4 | 0 1          0 0.4 | -0.6 1          0 1 | -1.5  2.5
+    inverse = SmallMatrix([[10, 6], [6, 4]]).inverse()
+    assert inverse.rows == [approx([1, -1.5]), approx([-1.5, 2.5])]
+    assert inverse @ [6, 3] == approx([1.5, -1.5])
+
+
+def test_two_steps_of_descent_with_l2():
+    steps = descend(x, y, learning_rate=0.01, lambda_reg=2)
+
+    # It starts from 0s, so the errors are -y, and the loss is (4 + 16 + 25 + 16 + 25) / 5.
+    fit, loss = next(steps)
+    assert (fit.intercept, fit.slope, loss) == (0, 0, 17.2)
+
+    # The gradient is 2 * mean(errors) = -8 and 2 * mean(x * errors) = -26.4. After a step of 0.01
+    # times that, the errors are -1.656 -3.392 -4.128 -2.864 -3.6, with squares of 52.45088 in all.
+    fit, loss = next(steps)
+    assert (fit.intercept, fit.slope) == approx((0.08, 0.264))
+    assert loss == approx(52.45088 / 5 + 2 * 0.264**2)
+
+    # Now it is -6.256 and -20.112. The penalty adds 2 * 2 * 0.264 = 1.056, to the slope's alone.
+    fit, loss = next(steps)
+    assert fit.intercept == approx(0.08 + 0.06256)
+    assert fit.slope == approx(0.264 + 0.20112 - 0.01056)
+
+
+def test_l2_shrinks_the_slope_and_descent_arrives_there():
+    # slope = 6 / (10 + 5 * 2) = 0.3, and the intercept is 4 - 0.3 * 3 = 3.1.
+    solved = fit_normal_equation(x, y, lambda_reg=2)
+    ((arrived, _),) = islice(descend(x, y, 0.05, lambda_reg=2), 1000, 1001)
+    for fit in solved, arrived:
+        assert (fit.intercept, fit.slope) == approx((3.1, 0.3))
+
+
+# ---- More of the maths ---------------------------------------------------------------
+
+PLANE = [[2, 2], [4, 5], [7, 8]], [9, 17, 26]  # y = 3 + x0 + 2 x1
+WIDE = [[1, 4, 2, 7], [3, 1, 5, 2], [6, 2, 1, 3]], [10, 7, 12]
+
+
+def near(expected, rel=1e-11):
+    return approx(expected, rel=rel, abs=0)
+
+
+def estimates(fit):
+    return [fit.intercept_, *fit.coef_]
+
+
+def exactly(values):
+    return [Fraction(value) for value in values]
+
+
+def test_the_examples_in_the_docstrings():
+    failed, tried = doctest.testmod(linreg)
+    assert failed == 0 and tried > 7
+
+
+def test_a_plane_through_three_points():
+    fit = fit_normal_equation(*PLANE)
+    assert estimates(fit) + fit.predict([[10, 11]]) == near([3, 1, 2, 35])
+    assert fit.intercept == fit.intercept_ and not hasattr(fit, "slope")
+
+
+def test_l2_settles_too_few_rows_and_a_constant_feature():
+    fit = fit_normal_equation(*WIDE, lambda_reg=1 / 3)
+    assert estimates(fit) == near([v / 299 for v in (2570, 144, 59, -209, 65)])
+    assert estimates(fit_normal_equation([0.1] * 3, [1, 2, 6], 1)) == [3, 0]
+
+
+def test_fractions_are_exact():
+    line = fit_line(exactly(x), exactly(y))
+    assert estimates(line) == exactly(["11/5", "3/5"])
+    assert [line.predict(Fraction(1, 3)), line.score(x, exactly(y))] == exactly(["12/5", "3/5"])
+    assert estimates(fit_normal_equation(exactly(x), exactly(y), 2)) == exactly(["3.1", "0.3"])
+
+    X = [[v, v + Fraction(v * v, 10**40)] for v in exactly(x)]  # Floats would be refused.
+    assert estimates(fit_normal_equation(X, [3 + a + 2 * b for a, b in X])) == [3, 1, 2]
+
+    ((fit, loss),) = islice(descend(x, y, Fraction("0.01")), 2, 3)
+    assert estimates(fit) == exactly(["0.14256", "0.46512"]) and isinstance(loss, Fraction)
+
+
+def test_what_predict_takes():
+    line = fit_line(x, y)
+    assert line.predict([6, 8]) == line.predict([[6], [8]]) == [5.8, 7]
+    assert line.predict([]) == line.predict(iter([])) == []
+
+
+def test_the_score_of_a_constant_y():
+    line = fit_line([1, 2, 4], [0.1] * 3)
+    assert estimates(line) == [0.1, 0]
+    assert (line.score([1, 2, 4], [0.1] * 3), line.score([1, 2, 4], [0.2] * 3)) == (1, 0)
+
+
+def test_matrix_arithmetic():
+    A, B = SmallMatrix([[1, 2], [3, 4]]), SmallMatrix([(0, 1), (5, 2)])
+    assert (A + B).rows == [[1, 3], [8, 6]]
+    assert (A * 2).rows == [[2, 4], [6, 8]]
+    assert (A @ B).rows == [[10, 5], [20, 11]]
+    assert A.T == SmallMatrix([[1, 3], [2, 4]]) != A != A.rows
+    assert SmallMatrix([[1, 2, 3]]).shape == SmallMatrix([1, 2, 3]).T.shape == (1, 3)
+    assert (B * Fraction(1)).inverse().rows == [exactly(["-2/5", "1/5"]), [1, 0]]
+
+
+# ---- A Fit that is changed, saved or restored ----------------------------------------
+
+NOON = 1765 * 10**15  # a time in nanoseconds, where floats lie 256 apart
+
+
+def copies(fit):
+    """Return the fit, and what each way to store it gives back."""
+    saved = json.dumps([fit.intercept_, fit.coef_, fit.point, fit.height])
+    return fit, Fit(*json.loads(saved)), pickle.loads(pickle.dumps(fit))
+
+
+def test_a_fit_to_timestamps_is_restored():
+    fit = fit_line([NOON + t for t in (0, 1, 3)], [1, 3, 7])
+    for copy in copies(fit):
+        assert copy.predict(NOON + 10) == near(21, 1e-15)
+        assert repr(copy) == repr(fit)
+
+
+@pytest.mark.parametrize("start", [0, 10**9])
+def test_an_edit_takes_effect(start):
+    fit = fit_line([start + 100, start + 200, start + 300], [0, 50, 100])
+    fit.intercept_ -= 10
+    for copy in copies(fit):
+        assert (copy.intercept, copy.predict(start + 200)) == (-60 - start / 2, 40)
+
+    fit.coef_[0] /= 2
+    for copy in copies(fit):
+        assert copy.predict(200) == -60 - start / 2 + 0.25 * 200
+
+    fit.intercept_, fit.coef_ = 0.1, [1, 2]
+    for copy in copies(fit):
+        assert copy.predict([[0, 0], [1, 1]]) == [0.1, 3.1]
+
+
+def test_an_ordinary_fit_predicts_from_the_numbers_that_it_prints():
+    fit = fit_line(x, y)
+    fit.intercept_ = 0.1
+    assert fit.predict(0) == 0.1
+
+
+def test_a_new_intercept_costs_timestamps_no_digits():
+    fit = fit_line([2**50, 2**50 + 3], [0, 1])  # Floats near the intercept lie 1/16 apart.
+    fit.intercept_ += 1
+    assert fit.predict(2**50 + 1) == near(4 / 3, 1e-15)
+
+
+@pytest.mark.parametrize("name", ["slope", "intercept", "point", "height"])
+def test_other_edits_are_refused(name):
+    with pytest.raises(AttributeError):
+        setattr(fit_line(x, y), name, 1)
+
+
+def test_a_point_and_its_height_decide_the_intercept():
+    fit = Fit(0, [2], point=[10], height=25)
+    fit.point[0] = 0  # It is a copy.
+    assert (fit.intercept, fit.predict(10)) == (5, 25)
+    assert Fit(2.2, [0.6], [1], 2.8).intercept == 2.2  # In floats 2.8 - 0.6 is a digit less.
+
+
+def test_a_pickle_of_0_4_0_keeps_its_answers():
+    # fit_line([NOON, NOON + 1, NOON + 3], [1, 3, 7]), in protocol 0
+    fit = pickle.loads(
+        b"ccopy_reg\n_reconstructor\np0\n(clinreg\nFit\np1\nc__builtin__\nobject\np2\nNtp3\nRp4\n(dp5\n"
+        b"Vintercept_\np6\nF-3.53e+18\nsVcoef_\np7\n(lp8\nF2.0\nasVpoint\np9\n(lp10\nL1765000000000000000L\nas"
+        b"Vheight\np11\nF1.0\nsb."
+    )
+    for copy in fit, pickle.loads(pickle.dumps(fit)):
+        assert (copy.intercept_, copy.coef_, copy.point) == (-3.53e18, [2], [NOON])
+        assert copy.predict(NOON + 10) == near(21, 1e-15)
+    fit.coef_[0] = 0
+    assert fit.predict(NOON) == -3.53e18
+
+
+# ---- Care with floats ----------------------------------------------------------------
+
+both_formulas = pytest.mark.parametrize("fit", [fit_line, fit_normal_equation])
+
+
+def hard_problem(rng):
+    """Return timestamps, mixed scales and nearly dependent columns, in any mix."""
+    p = rng.randint(1, 4)
+    X = [[rng.gauss(0, 1) for _ in range(p)] for _ in range(rng.randint(p + 1, 20))]
+    y = [sum(row) + rng.gauss(0, 1) for row in X]
+    if p > 1 and rng.random() < 0.5:
+        gap = 10 ** rng.uniform(-7, 0)
+        X = [row[:-1] + [sum(row[:-1]) + gap * row[-1]] for row in X]
+    offsets = [rng.choice([0, 0, 10 ** rng.uniform(0, 15)]) for _ in range(p)]
+    scales = [10.0 ** rng.choice([0, rng.randint(-20, 20), rng.randint(-170, 170)]) for _ in X[0]]
+    X = [[(v + offset) * s for v, offset, s in zip(row, offsets, scales)] for row in X]
+    if rng.random() < 0.2:
+        X = [[NOON + rng.randint(0, 999)] + row[1:] for row in X]
+    offset = rng.choice([0, 1e9])
+    return X, [v + offset for v in y]
+
+
+def determinant(rows):
+    """Expand along the first row. This shares no step with Gauss-Jordan."""
+    if not rows:
+        return 1
+    minors = [[row[:j] + row[j + 1 :] for row in rows[1:]] for j in range(len(rows))]
+    return sum((-1) ** j * rows[0][j] * determinant(minor) for j, minor in enumerate(minors))
+
+
+def exact_coef(X, y, lambda_reg=0):
+    """Solve the normal equation in Fractions, by Cramer's rule."""
+    columns = [exactly(column) for column in [*zip(*X), y]]
+    *dxs, dy = [[v - sum(column) / len(y) for v in column] for column in columns]
+    *A, b = [[sum(p * q for p, q in zip(u, v)) for v in dxs] for u in [*dxs, dy]]
+    for j, row in enumerate(A):
+        row[j] += len(y) * Fraction(lambda_reg)
+    return [determinant(A[:j] + [b] + A[j + 1 :]) / determinant(A) for j in range(len(A))]
+
+
+def test_a_fit_is_right_or_says_why_not():
+    causes = []
+    for seed in range(600):
+        X, y = hard_problem(random.Random(seed))
+        lambda_reg = [0, 0, 1e-6][seed % 3]
+        try:
+            if len(X[0]) == 1 and not lambda_reg:
+                fit = fit_line([v for (v,) in X], y)
+            else:
+                fit = fit_normal_equation(X, y, lambda_reg)
+        except ValueError as error:
+            (cause,) = [word for word in ("depend", "constant", "squares") if word in str(error)]
+            causes.append(cause)
+            continue
+        coef = exact_coef(X, y, lambda_reg)
+        spans = [Fraction(max(column)) - Fraction(min(column)) for column in zip(*X)]
+        largest = max(abs(c) * span for c, span in zip(coef, spans))
+        for found, c, span in zip(fit.coef_, coef, spans):
+            assert abs(Fraction(found) - c) * span <= largest / 10**7, seed
+    assert len(set(causes)) == 3 and len(causes) < 250
+
+
+@both_formulas
+def test_timestamps_as_x_and_as_y(fit):
+    line = fit([NOON + v for v in x], y)
+    assert [line.slope, line.predict(NOON + 6)] == near([0.6, 5.8], 1e-15)
+    assert fit(x, [NOON + v for v in y]).slope == near(0.6, 1e-15)
+    assert Fit(NOON, [1]).score(x, [NOON + v for v in y]) == near(1 - 9 / 6)  # 1 2 2 0 0 too low
+
+
+@pytest.mark.parametrize("first, point", [(65, 65), (64, 0), (-65, -65)])
+def test_x_counts_from_its_first_value_only_if_that_saves_digits(first, point):
+    assert fit_line([first, first + 1], [0, 1]).point == [point]
+
+
+def test_a_long_sum_does_not_swamp_its_small_terms():
+    # Both means are 0. The first two squares of x make 2^55, where floats lie 8 apart. Added one
+    # by one, the 20,000 squares of 1 would all be lost, and the slope be off by 6e-13 of itself.
+    x, y = [2.0**27, -(2.0**27)] + [1.0, -1.0] * 10000, [0.0, 0.0] + [1.0, -1.0] * 10000
+    assert fit_line(x, y).slope == near(20000 / (2**55 + 20000), 2e-14)
+
+
+def test_it_gives_up_at_half_the_digits():
+    # Rounding grows 4 / gap^2 times: 2.5e7, then 4e8. Half of a float's digits are 9.5e7.
+    def fit(gap):
+        X = [[a, a + b * gap] for a in (-1, 1) for b in (-1, 1)]
+        return fit_normal_equation(X, [a for a, _ in X])
+
+    assert fit(4e-4).coef_[0] == near(1, 1e-7)
+    with pytest.raises(ValueError, match="depend on each other, or nearly"):
+        fit(1e-4)
+
+
+def test_the_advice_on_dependent_columns_works():
+    X = [[1e4 * v, 1e4 * v] for v in x]
+    with pytest.raises(ValueError, match="raise lambda_reg"):
+        fit_normal_equation(X, y, 0.001)
+    assert fit_normal_equation(X, y, 100).coef_ == near([6e4 / (2e9 + 500)] * 2, 1e-7)
+
+    years = range(2020, 2026)
+    cubes = [(v - 2022) ** 3 for v in years]
+    with pytest.raises(ValueError, match="subtract a middle value from x"):
+        fit_normal_equation([[v, v**2, v**3] for v in years], cubes)
+    fit = fit_normal_equation([[v, v**2, v**3] for v in range(-2, 4)], cubes)
+    assert estimates(fit) == approx([0, 0, 0, 1])
+
+
+def test_the_advice_on_a_diverging_descent_works():
+    prices = [200_000 + 50_000 * v for v in x]
+    with pytest.raises(ValueError, match="lower learning_rate, or standardise X"):
+        list(descend(prices, y, 0.1))
+    ((fit, _),) = islice(descend([(v - 3) / 2**0.5 for v in x], y, 0.1), 200, 201)
+    assert estimates(fit) == near([4, 0.6 * 2**0.5])
+
+
+@both_formulas
+def test_an_x_that_is_constant_or_lost_in_its_last_digits(fit):
+    for constant in [4095] * 3, [0.1] * 3, [0] * 3:
+        with pytest.raises(ValueError, match="^x is constant; vary it"):
+            fit(constant, [1, 2, 4])
+    for nearly in [0.3, 0.1 + 0.2, 0.3], [1, 1, 1 + 200 * 2**-52]:
+        with pytest.raises(ValueError, match="^x is constant but for its last digits"):
+            fit(nearly, [1, 2, 4])
+    varying = [1.0] * 99 + [1 - 1200 * 2**-53]  # It is the span that counts, whichever way it lies.
+    assert fit(varying, [0] * 99 + [1200]).slope == near(-(2**53))
+
+
+@both_formulas
+@pytest.mark.parametrize(
+    "x_scale, y_scale, name",
+    [(1e-153, 1, "x"), (2e153, 1, "x"), (10**307, 1, "x"), (1e-100, 1e-300, "y"), (1, 1e200, "y")],
+)
+def test_squares_beyond_the_floats(fit, x_scale, y_scale, name):
+    with pytest.raises(ValueError, match=f"squares of {name} are beyond the floats; rescale"):
+        fit([v * x_scale for v in x], [v * y_scale for v in y])
+
+
+def test_a_square_keeps_six_digits_from_the_smallest_floats():
+    # The edge is where 10^6 / span^2 overflows, at 7.5e-152.
+    assert fit_line([0, 1], [0, 8e-152]).slope == 8e-152
+    with pytest.raises(ValueError, match="squares of y"):
+        fit_line([0, 1], [0, 7e-152])
+
+
+def test_the_pivot_is_the_largest_entry_left():
+    # Both unknowns are within 1e-20 of 1. With 1e-20 as the pivot, floats make the first 0.
+    assert SmallMatrix([[1e-20, 1], [1, 1]]).inverse() @ [1, 2] == [1, 1]
+
+    # D'D is about [[4, 4e8], [4e8, 4e40]]. The largest entry of its first column is a bad pivot.
+    X, y = [[a, (b + a * 1e-12) * 1e20] for a in (-1, 1) for b in (-1, 1)], [1, 2, 4, 8]
+    assert fit_normal_equation(X, y).coef_ == near(list(map(float, exact_coef(X, y))))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[1, 2], [2, 4]],
+        [[1, 0, 0], [3, 0, 0], [5, 3, 1]],
+        [[6, 1, 7], [0, 0, 5], [0, 0, 6]],
+        [[1e-320]],
+    ],
+)
+def test_a_matrix_with_no_inverse(rows):
+    with pytest.raises(ValueError, match="depend on each other"):
+        SmallMatrix(rows).inverse()
+
+
+def test_a_sparse_matrix_is_refused_if_and_only_if_it_is_singular():
+    rng = random.Random(0)
+    for _ in range(3000):
+        n = rng.randint(3, 4)
+        rows = [[rng.randint(1, 9) * (rng.random() < 0.5) for _ in range(n)] for _ in range(n)]
+        if determinant(rows) == 0:
+            with pytest.raises(ValueError):
+                SmallMatrix(rows).inverse()
+        else:
+            assert SmallMatrix(rows).inverse() @ map(sum, rows) == near([1] * n)
+
+
+# ---- Reading input -------------------------------------------------------------------
+
+CALLS = {
+    "fit_line": fit_line,
+    "fit_normal_equation": fit_normal_equation,
+    "descend": lambda X, y: next(descend(X, y, 0.01)),
+    "score": Fit(0, [1]).score,
+}
+
+
+@pytest.mark.parametrize(
+    "hold",
+    [
+        tuple,
+        deque,
+        bytearray,
+        iter,
+        lambda values: array.array("h", values),
+        lambda values: memoryview(bytes(values)),
+        lambda values: dict(enumerate(values)).values(),
+        lambda values: map(float, values),
+        lambda values: namedtuple("Row", "keys columns c d e".split()[: len(values)])(*values),
+    ],
+)
+def test_whatever_holds_numbers_in_order(hold):
+    for fit in fit_line, fit_normal_equation:
+        assert estimates(fit(hold(x), hold(y))) == near([2.2, 0.6], 1e-15)
+    assert next(descend(hold(x), hold(y), 0.01))[1] == 17.2
+    assert Fit(2.2, hold([1])).score(hold(x), hold(y)) == near(1 - 11.2 / 6)
+
+    rows, heights = PLANE
+    assert estimates(fit_normal_equation(map(hold, rows), heights)) == near([3, 1, 2])
+    assert Fit(3, [1, 2]).predict(deque(map(hold, rows))) == heights
+    assert SmallMatrix(map(hold, rows)) @ hold([1, 2]) == [6, 14, 23]
+
+
+def test_a_generator_may_refill_one_row():
+    def rows(row):
+        for row[:] in PLANE[0]:
+            yield row
+
+    assert estimates(fit_normal_equation(rows([]), PLANE[1])) == near([3, 1, 2])
+
+
+def test_nothing_of_the_callers_is_held():
+    xs, ys, rng = [0, 1, 2], [1, 3, 5], random.Random(0)
+    steps = descend(xs, ys, 0.1)
+    for _ in range(1000):
+        fit, _ = next(steps)
+        rng.shuffle(xs)
+        ys[:] = [1 + 2 * v for v in xs]
+    assert estimates(fit) == near([1, 2])
+
+    coef, rows = [1], [[1]]
+    fit, matrix = Fit(0, coef), SmallMatrix(rows)
+    coef[0] = rows[0][0] = 9
+    assert (fit.coef_, matrix.rows) == ([1], [[1]])
+
+
+class Foreign:
+    """A number of another library, such as NumPy, whose arithmetic is not to be trusted."""
+
+    def __init__(self, value):
+        self.tolist = lambda: value
+
+    def __radd__(self, other):
+        return self
+
+
+def test_foreign_numbers_become_pythons_own_wherever_they_stand():
+    line = fit_line([0, *map(Foreign, [10000, 20000, 30000, 15000])], [0, 1, 2, 3, 1.5])
+    assert [line.slope, line.predict(Foreign(50000))] == near([0.0001, 5])
+    assert fit_normal_equation(x, y, Foreign(2)).slope == near(0.3)
+    assert list(islice(descend(x, y, Foreign(0.01)), 2))[1][0].slope == near(0.264)
+    assert (SmallMatrix([[2]]) * Foreign(3)).rows == [[6]]
+
+
+def labelled(sign):
+    """Return the numbers 1 and 2, in something that has this attribute."""
+    return type("Labelled", (list,), {sign: None})([1, 2])
+
+
+@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize(
+    "X, y, message",
+    [
+        ([1, 2, 3], [1, 2], "length of y must be 3, not 2"),
+        ([], [], "must be non-empty"),
+        ([1, math.nan, 3], [1, 2, 3], "entry 1 of [xX] must be a finite.*not nan"),
+        ([1, 2, 3], [1, 2, math.inf], "entry 2 of y must be a finite.*not inf"),
+        ([1, 10**400], [1, 2], "entry 1 .* that a float can hold"),
+        ([1, 10**5000], [1, 2], "entry 1 .* that a float can hold"),
+        ([1, None, 3], [1, 2, 3], "entry 1.*not None"),
+        (["1", "2"], [1, 2], "entry 0.*not '1'"),
+        ([1, 2], [1, 2j], "entry 1 of y"),
+        ([1, 2], [1, Decimal("1.5")], "an int, a float or a Fraction, not Decimal"),
+        ([1, 2], [1, list(range(9999))], r"entry 1 of y.*not \[0, 1, 2"),
+        ([1, 2], [1, "9" * 9999], r"not '9+\.\.\.$"),
+        ("12" * 9999, [1, 2], "must be a list or another sequence, not of type str"),
+        (b"12", [1, 2], "not of type bytes"),
+        (None, [1, 2], "not of type NoneType"),
+        ([1, 2], set(range(9999)), "^y must be a list.*set"),
+        ([1, 2], {1: 2, 3: 4}, "^y must be a list.*dict"),
+        (labelled("to_frame"), [1, 2], "a Series or a frame to lists"),
+        (labelled("columns"), [1, 2], "a Series or a frame to lists"),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_bad_input(name, X, y, message):
+    with pytest.raises(ValueError, match=message) as error:
+        CALLS[name](X, y)
+    assert len(str(error.value)) < 300
+
+
+@pytest.mark.parametrize(
+    "action, message",
+    [
+        (lambda: fit_line([1], [2]), "a line needs two points"),
+        (lambda: fit_line([[1], [2]], [1, 2]), r"entry 0 of x.*not \[1\]"),
+        (lambda: fit_line([-(10**308), 10**308, 0], [1, 2, 3]), "squares of x"),
+        (lambda: fit_line([10**300, 10**300 + 1], [0, 1e10]), "intercept.*not -inf"),
+        (lambda: fit_normal_equation([[1, v] for v in x], y), "^x0 is constant.*column of ones"),
+        (lambda: fit_normal_equation([[1, 2, 3], [4, 6, 5]], [1, 2, 3]), r"zip\(\*X\)"),
+        (lambda: fit_normal_equation([[1], [2, 3]], [1, 2]), "length of row 1 must be 1, not 2"),
+        (lambda: fit_normal_equation([[1, 2], [2, None]], [1, 2]), "entry 1 of column 1 of X"),
+        (lambda: fit_normal_equation([[1, 2], 3], [1, 2]), "a row must be a list"),
+        (lambda: fit_normal_equation([{1, 2}], [1]), "a row must be a list"),
+        (lambda: fit_normal_equation([[1, 2], [2, 1]], [1, 2]), "too few rows"),
+        (lambda: fit_normal_equation([range(1000)] * 10, range(10)), "too few rows"),
+        (lambda: fit_normal_equation([range(1001)] * 3, [1, 2, 3], 1), "1,000 features.*descend"),
+        (lambda: fit_normal_equation([[v % 2, 1 - v % 2] for v in x], y), "depend on each other"),
+        (lambda: fit_normal_equation(x, y, -1), "lambda_reg must be 0 or more"),
+        (lambda: fit_normal_equation(x, y, None), "lambda_reg"),
+        (lambda: next(descend(x, y, 0)), "learning_rate must be above 0"),
+        (lambda: next(descend(x, y, "0.1")), "learning_rate"),
+        (lambda: list(descend(x, y, 1e308)), "too large for a float"),
+        (lambda: next(descend([1], [10**200], 1)), "too large for a float"),
+        (lambda: Fit(0, [1]).predict([[1, 2]]), "a row's length must be 1, not 2"),
+        (lambda: Fit(0, [1, 2]).predict([1650, 3]), "wrap a single row in a list"),
+        (lambda: Fit(0, [1]).predict([[], []]), "length of row 0 must be 1 or more"),
+        (lambda: Fit(0, [1]).predict(None), "a Fraction, not None"),
+        (lambda: Fit(0, [1]).predict(math.nan), "finite.*not nan"),
+        (lambda: Fit(0, [10]).predict(1e308), "predictions.*not inf"),
+        (lambda: Fit(0.5, [10]).predict(10**308), "predictions.*not inf"),
+        (lambda: Fit(0, [1]).score([1], [2]), "2 or more"),
+        (lambda: Fit(0, [1]).score([1, 2], [0, 1e-170]), "squares of y"),
+        (lambda: Fit(1e200, [1]).score(x, y), "squared errors"),
+        (lambda: Fit(0, [None]), "entry 0 of coef"),
+        (lambda: Fit(0, []), "coef must be non-empty"),
+        (lambda: Fit(0, [1, 2], [0], 0), "length of point"),
+        (lambda: Fit(0, [1], point=[0]), "height.*not None"),
+        (lambda: SmallMatrix([]), "non-empty"),
+        (lambda: SmallMatrix([[1, 2], [3]]), "length of row 1"),
+        (lambda: SmallMatrix([[1, 2]]) + SmallMatrix([[1]]), r"must be \(1, 2\)"),
+        (lambda: SmallMatrix([[1, 2]]) + 1, "must be a matrix"),
+        (lambda: SmallMatrix([[1]]) * SmallMatrix([[1]]), "use @"),
+        (lambda: SmallMatrix([[1, 2]]) @ [1], "must be 2, not 1"),
+        (lambda: SmallMatrix([[1e200]]) @ [1e200], "product.*not inf"),
+        (lambda: SmallMatrix([[1, 2]]) @ SmallMatrix([[1, 2]]), "height must be 2"),
+        (lambda: SmallMatrix([[1, 2]]).inverse(), "square"),
+    ],
+)
+def test_other_refusals(action, message):
+    with pytest.raises(ValueError, match=message):
+        action()
