@@ -803,11 +803,13 @@ class _Tags:
 
     estimator_type = "regressor"
     requires_fit = True
+    two_d_array = True  # X may be rows. With one_d_array, scikit-learn would never pass any.
+    required = single_output = True  # There has to be a y, of one column.
 
     def __getattr__(self, name: str) -> "_Tags | None":
         if name.startswith("__"):  # It is copy or pickle that asks.
             raise AttributeError(name)
-        return self if name in ("input_tags", "target_tags") else None
+        return self if name in ("input_tags", "target_tags", "regressor_tags") else None
 
 
 def _builtin(setting: "Any") -> "Any":
@@ -968,9 +970,13 @@ class _Table:
         numbers = list(map(read, values))
         for row, number in enumerate(numbers):
             if number != number:  # Only NaN does that.
-                where = "%s row %s, column %d" % (self.name, self.row_name(row), j)
+                where = "%s row %s, column %s" % (
+                    self.name,
+                    self.row_name(row),
+                    self.labels[j] or j,
+                )
                 advice = _advice(values[row], data, self.name)
-                raise ValueError("%s is %r; %s" % (where, values[row], advice))
+                raise ValueError("%s is %s; %s" % (where, _shown(values[row]), advice))
         return numbers
 
     def row_name(self, row: int) -> str:
@@ -1009,6 +1015,8 @@ def _as_list(data: "Any", name: str) -> "list[Any]":
     """Return the items of a sequence, or the rows of a matrix or a frame, by position."""
     if type(data) is list:
         return data
+    if isinstance(data, tuple):  # A named one may have any attribute, so ask it nothing more.
+        return list(data)
     kind = type(data)
     for method, problem in ("collect", "lazy"), ("toarray", "sparse, not dense"):
         if hasattr(kind, method):
@@ -1025,7 +1033,7 @@ def _as_list(data: "Any", name: str) -> "list[Any]":
             )
         _require(_is_sequence(data), name, data, "a list or another sequence")
         data = _plain(data)
-        return list(data if isinstance(data, (list, tuple, range)) else map(_as_it_is_now, data))
+        return list(data if isinstance(data, (list, range)) else map(_as_it_is_now, data))
     except (AttributeError, LookupError, TypeError, NotImplementedError):
         if hasattr(data, "__next__"):  # The error is that of the caller's own generator.
             raise
@@ -1057,8 +1065,8 @@ def _split_rows(rows: "list[Any]", name: str) -> "tuple[Rows, Names]":
 
 def _field_names(row: "Any") -> "Names":
     """Return the names that a Series, a record or a named tuple gives its values, if text."""
-    fields = getattr(getattr(row, "dtype", None), "names", None) or getattr(row, "_fields", None)
-    labels = list(row.keys() if hasattr(row, "keys") else fields or ())
+    fields = getattr(row, "_fields", None) or getattr(getattr(row, "dtype", None), "names", None)
+    labels = list(fields or (row.keys() if hasattr(row, "keys") else ()))
     return labels if set(map(type, labels)) == {str} else []
 
 
@@ -1106,8 +1114,10 @@ def _advice(value: "Any", data: "Any", name: str) -> str:
 
 
 def _is_frame(data: "Any") -> bool:
-    """Is it a table of named columns? A Series that has the label "columns" is not."""
-    return hasattr(data, "columns") and not hasattr(type(data), "dtype")
+    """Is it a table of named columns? A Series or a tuple that has the label "columns" is not."""
+    return hasattr(data, "columns") and not (
+        hasattr(type(data), "dtype") or isinstance(data, tuple)
+    )
 
 
 def _frame_columns(frame: "Any") -> "list[Any]":
@@ -1120,7 +1130,7 @@ def _float_digits(*inputs: "Any") -> int:
     """Return the binary digits of the coarsest floats in these arrays, Series or scalars."""
     digits = _DIGITS
     for data in inputs:
-        if type(data) in (float, list, int):
+        if type(data) in (float, list, int) or isinstance(data, tuple):
             continue
         dtype = getattr(data, "dtype", None)
         if getattr(dtype, "kind", "f") == "f":  # and not something else, such as ints
@@ -1142,8 +1152,8 @@ def _check_indexes(index: "list[Any]", other: "list[Any]", name: str) -> None:
         if {a} != {b} and repr(a) != repr(b):  # NaN and pandas.NA equal themselves only as text.
             raise ValueError(
                 "the inputs' indexes differ, first at position %d: %r, but %r in %s; take them all"
-                " from one frame or, if their order is right, drop the labels with %s.to_numpy()"
-                % (position, a, b, name, name)
+                " from one frame or, if their order is right, drop the labels of both: .to_numpy()"
+                % (position, a, b, name)
             )
 
 
@@ -1157,17 +1167,27 @@ def _check_lengths(
 
 
 def _check_features(fitted: "Names", given: "Names") -> None:
-    if len(given) != len(fitted):
+    """Refuse other columns than a model's. Those that have no name go by position."""
+    if fitted == given:
+        return
+    # A named tuple has "_0", "_1", ... for the names that it cannot use.
+    pairs = enumerate(zip(fitted, given))
+    are_alike = all([a == b or None in (a, b) or "_%d" % j in (a, b) for j, (a, b) in pairs])
+    if are_alike and len(given) == len(fitted):
+        return
+    if None in fitted + given:
         raise ValueError(
             "the model has %d features, not %d; wrap a single row in a list, or %s"
             % (len(fitted), len(given), _AS_ROWS)
         )
-    if fitted == given:
-        return
-    for j, pair in enumerate(zip(fitted, given)):
-        # A named tuple has "_0", "_1", ... for the names that it cannot use.
-        if not (pair[0] == pair[1] or None in pair or "_%d" % j in pair):
-            raise ValueError("the columns are %s; pass %s, in that order" % (given, fitted))
+    missing = [name for name in fitted if name not in given]
+    extra = [name for name in given if name not in fitted]
+    cause = "missing columns: %s; " % _shown(missing) if missing else ""
+    cause += "extra columns: %s; " % _shown(extra) if extra else ""
+    advice = ", or wrap a single row in a list" if len(given) == 1 < len(fitted) else ""
+    raise ValueError(
+        "%spass %s, in that order%s" % (cause or "the columns differ; ", fitted, advice)
+    )
 
 
 # ---- Care with floats ----------------------------------------------------------------
@@ -1422,7 +1442,12 @@ def _upgraded_sums(pickled: "Any") -> "State":
     sums["decay_places"] = old.get("decay_places", 0)
     counts = old.get("counts") or [old["n"], old["n_weighted"]] + old["inexact"]
     sums["n"], sums["n_weighted"], *sums["inexact"] = counts
-    return dict(sums, exempt=old.get("exempt", old.get("cleared", 0)))
+    return dict(sums, exempt=old["exempt"] if "format" in old else _exemption(old))
+
+
+def _exemption(old: "State") -> "Any":
+    """Return `exempt` for sums that 0.4.0 or an older release saved or pickled."""
+    return old.get("exempt") or old.get("cleared", 0)
 
 
 # ======================================================================================
@@ -1607,7 +1632,7 @@ class LinearRegression(_Model):
         return self._sums is not None and self._sums.n > 0
 
     def __getstate__(self) -> "State":
-        sums = self._sums and self._sums.__dict__
+        sums = self._sums and dict(self._sums.__dict__, format=_FORMAT)
         return dict(super().__getstate__(), _sums=sums, _scatter=None)
 
     def __setstate__(self, state: "State") -> None:
@@ -2102,8 +2127,8 @@ def _round(value: int, places: int) -> int:
 #
 # In floats, x1 = 3 * x0 holds only up to rounding. An exact solve would fit y by that rounding,
 # with coefficients near 1e16. Books call this multicollinearity. With no penalty we refuse it in
-# two cases, which docs/maths.md explains. Both read only the sums, so that the verdict cannot
-# depend on how the rows arrived.
+# two cases, which docs/maths.md explains. Both read only the sums and treat the columns alike, so
+# that the verdict depends neither on how the rows arrived nor on the order of the columns.
 #
 # 1. The floats' own noise could make X'X singular. Let Z be its inverse, and t[j] the share of each
 #    value in column j that may be noise, as in Part 2. That can move the determinant by a share
@@ -2111,12 +2136,14 @@ def _round(value: int, places: int) -> int:
 #    exact: there, refuse if a pivot over the one before it is within the square of x's noise.
 #
 # 2. A column is a copy, and the fit leans on the difference. A spreadsheet or a scaler hides how
-#    much was rounded. But sort the shares of the columns' variations that the earlier columns
-#    leave unexplained. Among powers they fall gradually, and at a copy all at once.
+#    much was rounded, so look at the variance inflation: vif[j] = Z[j][j] * column j's variation.
+#    Suspect an inexact column that has a huge vif and a huge effect. Then drop the column with the
+#    highest vif, again and again. Among powers the highest falls by degrees, and at a copy at once.
 #
 # Here j counts from the end, as there may be no intercept. In the sums y comes last, hence j - 1.
 
-_STEEPEST_FALL = 10**14  # as from a difference in the eighth digit, where R's lm drops a column
+_HUGE_VIF = 10**14  # as from a difference in the eighth digit, where R's lm drops a column
+_STEEP_FALL = 10**10  # in one step. Powers of years, kelvins or latitudes fall by up to 10^9.
 _LARGEST_EFFECT = 100  # times the spread of y. Effects that are larger must nearly cancel.
 
 # The sums know each column's t from a count of its inexact values, since counts can be added. A
@@ -2147,17 +2174,58 @@ def _are_dependent(sums: _ExactSums, inverse: _Inverse, w: "Ints", unit: int) ->
 
 
 def _leans_on_a_copy(sums: _ExactSums, inverse: _Inverse, w: "Ints", unit: int) -> bool:
-    """Is there a steep fall, and among the columns involved an inexact one with a huge effect?"""
-    by_earlier, by_others = _unexplained_shares(sums, inverse)
-    shares = sorted(by_earlier) + [1 << inverse.places]
+    """Is there a suspect column, and from its vif down a steep fall?"""
     largest = (_LARGEST_EFFECT * unit) ** 2 * sums.variation(-1)
-    for low, high in zip(shares, shares[1:]):
-        if high > _STEEPEST_FALL * low:
-            for j in range(-len(sums.inexact), 0):
-                is_involved = by_others[j] ** 2 < low * high  # over half way down the fall
-                if is_involved and sums.inexact[j] and w[j] ** 2 * sums.variation(j - 1) > largest:
-                    return True
+    falling: Ints = []
+    for j in range(-len(sums.inexact), 0):
+        vif = _vif(sums, j, inverse.rows[j][j], inverse.unit)
+        power = 2 if sums.inexact[j] > sums.n else 1  # Floats of half the digits get the roots.
+        is_huge = sums.inexact[j] and vif**power > _HUGE_VIF * _VIF_UNIT**power
+        if is_huge and w[j] ** 2 * sums.variation(j - 1) > largest:
+            falling = falling or _highest_vifs(sums, inverse)
+            levels = [min(highest, vif) ** power for highest in falling]
+            if any([high > _STEEP_FALL * low for high, low in zip(levels, levels[1:])]):
+                return True
     return False
+
+
+def _highest_vifs(sums: _ExactSums, inverse: _Inverse) -> "Ints":
+    """Return the highest vif, and again after each time that its column is dropped."""
+    columns = _in_own_order(sums)  # so that of equal vifs the same one goes, in any order given
+    Z = [[inverse.rows[i][j] for j in columns] for i in columns]
+    highest = []
+    while columns:
+        vifs = [_vif(sums, j, Z[i][i], inverse.unit) for i, j in enumerate(columns)]
+        highest.append(max(vifs))
+        if max(vifs) ** 2 < _STEEP_FALL * _VIF_UNIT**2:  # No steep fall is left, even in the roots.
+            break
+
+        # Without column k, the inverse is Z[i][j] - Z[i][k] * Z[k][j] / Z[k][k].
+        k = vifs.index(max(vifs))
+        del columns[k]
+        dropped = Z.pop(k)
+        Z = [[z - row[k] * d // dropped[k] for z, d in zip(row, dropped)] for row in Z]
+        Z = [row[:k] + row[k + 1 :] for row in Z]
+    return highest
+
+
+_VIF_UNIT = 2**32  # far coarser than the inverse's errors, so that equal vifs come out equal
+
+
+def _vif(sums: _ExactSums, j: int, entry: int, unit: int) -> int:
+    """Return column j's vif over _VIF_UNIT, given the inverse's entry [j][j] over its unit."""
+    doubled = 2 * _VIF_UNIT * entry * sums.variation(j - 1) // (unit * sums.products[0][0])
+    return max(_round(doubled, 1), _VIF_UNIT)
+
+
+def _in_own_order(sums: _ExactSums) -> "Ints":
+    """Return the features as their own sums rank them, wherever they stand. Exact ones lead."""
+    rows = sums.products
+    features = range(-len(sums.inexact), 0)
+    keys = [
+        (sums.inexact[j], rows[j - 1][-1], rows[j - 1][0], rows[-1][j - 1], j) for j in features
+    ]
+    return [key[-1] for key in sorted(keys)]
 
 
 def _unexplained_shares(sums: _ExactSums, inverse: _Inverse) -> "tuple[Ints, Ints]":
@@ -2282,13 +2350,15 @@ def _check_not_faded(
 # docs/reference.md describes the format. Integers go as hex text, which no JSON reader rounds
 # and no Python finds too long.
 
+_FORMAT = 4
+
 
 def _save(
     sums: "_ExactSums | None", lambda_reg: float, fit_intercept: bool, degree: int
 ) -> "State":
     """Return what to_dict returns."""
     (numerator,), denominator = _integers([lambda_reg])
-    save: State = {"format": 3, "degree": degree, "fit_intercept": fit_intercept, "sums": None}
+    save: State = dict(format=_FORMAT, degree=degree, fit_intercept=fit_intercept, sums=None)
     save["lambda_reg"] = [hex(numerator), hex(denominator)]
     if sums:
         save["names"] = list(sums.names)
@@ -2303,16 +2373,15 @@ def _save(
 
 def _load_sums(save: "State", is_polynomial: bool) -> "_ExactSums | None":
     """Return the sums that a save holds, if real rows could have them, or None for no rows."""
-    _require(
-        save["format"] in (1, 2, 3), "format", save["format"], "1 to 3 (or get a newer linreg)"
-    )
-    save = save if save["format"] == 3 else _upgraded_save(save)
+    is_known = save["format"] in range(1, _FORMAT + 1)
+    _require(is_known, "format", save["format"], "1 to %d (or get a newer linreg)" % _FORMAT)
     degree = _read_whole("degree", save["degree"], 0)
     if bool(degree) != is_polynomial:
         raise ValueError("PolynomialRegression and LinearRegression each load their own")
     if save["sums"] is None and "counts" not in save:
         return None
 
+    save = save if save["format"] == _FORMAT else _upgraded_save(save)
     names = list(_as_list(save["names"], "names"))
     _require(set(map(type, names)) in ({str}, {type(None)}), "names", names, "text or None")
     _check_width(names, degree)
@@ -2340,9 +2409,11 @@ def _from_hex(texts: "Any", length: int) -> "Ints":
 
 
 def _upgraded_save(save: "State") -> "State":
-    """Return a save of format 1 or 2 as one of format 3."""
-    places = _read_whole("places", save["places"], 1) if save["format"] == 2 else 0
-    return dict(save, places=places, exempt=save.get("cleared", 0))
+    """Return a save of an older format as one of today's."""
+    if save["format"] == 2:  # Only decayed models had this format.
+        _read_whole("places", save["places"], 1)
+    places = 0 if save["format"] == 1 else save["places"]
+    return dict(save, places=places, exempt=_exemption(save))
 
 
 def _fail_older_rules(sums: _ExactSums, inverse: _Inverse, inflation: "Ints") -> bool:
@@ -3033,7 +3104,7 @@ class _Valley:
             noise = _noise_size(table.columns[j], table.digits[j]) if diagonal[j] else 0
             if noise and noise >= spread:
                 raise SingularMatrixError(names[j] + _LAST_DIGITS)
-            shares.append(max((noise / spread) ** 2, 1 / _STEEPEST_FALL) if noise else 0.0)
+            shares.append(max((noise / spread) ** 2, 1 / _HUGE_VIF) if noise else 0.0)
         return shares
 
     def doubt(self, inflation: "Vector") -> float:
@@ -3193,7 +3264,7 @@ class _Walk:
     def gives_back_y(self) -> bool:
         """Are the predictions a copy of y, by the measure of Part 3?"""
         loss, _ = self.loss()
-        return bool(loss * _STEEPEST_FALL <= self.valley.c * self.unit**2)
+        return bool(loss * _HUGE_VIF <= self.valley.c * self.unit**2)
 
     def w(self) -> "Exact":
         """Return w: any intercept, then the coefficients."""
@@ -3212,18 +3283,25 @@ def _check_directions(valley: _Valley, inflation: "Vector") -> None:
             raise SingularMatrixError("some rows or columns agree but for rounding; set lambda_reg")
 
     # Part 3's _are_dependent can take as long as the descent. It refuses only where the doubt is
-    # 1 / sqrt(_STEEPEST_FALL) or more. The descent may have met only part of that: allow 100 times.
-    elif doubt > 1 / (100 * math.sqrt(_STEEPEST_FALL)):
+    # 1 / sqrt(_HUGE_VIF) or more. The descent may have met only part of that: allow 100 times.
+    elif doubt > 1 / (100 * math.sqrt(_HUGE_VIF)):
         _solve(_without_spare_columns(valley.sums, valley.fit_intercept), 0, valley.fit_intercept)
 
 
 def _without_spare_columns(sums: _ExactSums, fit_intercept: bool) -> _ExactSums:
-    """Leave out each column that depends exactly on earlier ones, which does descent no harm."""
-    inverse = _invert(_normal_equation(sums, 0, fit_intercept)[0])
-    spare = [] if inverse.is_reliable else _dependent_columns(sums, inverse)[1]
-    kept = [j for j in range(-len(sums.names), 0) if j not in spare]
-    indexes = [0] + [len(sums.products) - 1 + j for j in kept + [0]]  # of the ones, those, and y
-    products = [[sums.products[i][j] for j in indexes if j <= i] for i in indexes]
+    """Leave out each column that depends exactly on others, which does descent no harm."""
+    order = _in_own_order(sums)  # so that the same ones go, in any order given
+    ranked = _only_columns(sums, order)
+    inverse = _invert(_normal_equation(ranked, 0, fit_intercept)[0])
+    spare = [] if inverse.is_reliable else _dependent_columns(ranked, inverse)[1]
+    return _only_columns(sums, sorted([order[j] for j in range(-len(order), 0) if j not in spare]))
+
+
+def _only_columns(sums: _ExactSums, kept: "Ints") -> _ExactSums:
+    """Return the sums of these features alone, in this order. -1 is the last."""
+    indexes = [0] + [j - 1 for j in kept] + [-1]  # of the ones, those, and y
+    rows = _square(sums.products)
+    products = [[rows[i][j] for j in indexes[: k + 1]] for k, i in enumerate(indexes)]
     names, inexact = _coef_names(sums.names), [sums.inexact[j] for j in kept]
     return _ExactSums([names[j] for j in kept], 0, products, sums.unit, 0, sums.n, 0, inexact)
 

@@ -13,6 +13,7 @@ import datetime
 import doctest
 import inspect
 import io
+import itertools
 import json
 import math
 import os
@@ -406,6 +407,9 @@ def test_what_scikit_learn_asks(model, settings):
         and tags.estimator_type == "regressor"
         and tags.requires_fit
     )
+    assert tags.input_tags.two_d_array
+    assert tags.target_tags.required and tags.target_tags.single_output
+    assert not tags.regressor_tags.poor_score
     assert not (tags.input_tags.pairwise or tags.target_tags.multi_output)
     assert not hasattr(tags, "__setstate__")
 
@@ -595,7 +599,7 @@ def test_bad_values_are_named(Model, bad, advice):
     ]:
         with pytest.raises(ValueError) as error:
             action()
-        assert all(part in str(error.value) for part in (place, repr(bad), advice))
+        assert all(part in str(error.value) for part in (place, repr(bad)[:60], advice))
     assert estimates(model) == near([2.2, 0.6])
 
 
@@ -653,10 +657,9 @@ def test_indexes_must_be_equal(x_index, y_index, first_pair):
     x, y = Series(LINE[0], index=x_index), Series(LINE[1], index=y_index)
     if first_pair:
         with pytest.raises(
-            ValueError, match=first_pair + " in y.*one frame.*order is right"
-        ) as error:
+            ValueError, match=first_pair + " in y.*one frame.*order is right.*labels of both"
+        ):
             LinearRegression().fit(x, y)
-        assert "align" not in str(error.value)
         y = list(y)
     assert LinearRegression().fit(x, y).coef_ == [0.6]
 
@@ -750,6 +753,36 @@ def test_features_must_match(Model):
     for rows in [swapped], [Series([10, 11], index=["a", "b"]), swapped], [[10, 11], swapped]:
         with pytest.raises(ValueError, match=r"pass \['a', 'b'\]"):
             model.predict(rows)
+
+
+def test_an_error_names_the_column():
+    columns = {"age": A, "bp": Y, "sex": [v % 2 for v in A]}
+    model = LinearRegression().fit(Frame(**columns), W)
+    for X, message in [
+        (Frame(**{**columns, "bp": Y[:7] + [math.nan]}), "^X row 7, column bp is nan"),
+        (Series([1, None], "dose"), "^X row 1, column dose is None"),
+        (Frame(age=A, sex=A), r"^missing columns: \['bp'\]; pass .* order$"),
+        (Frame(**columns, town=A), r"^extra columns: \['town'\]; pass"),
+        (Frame(age=A, BP=A, sex=A), r"^missing columns: \['bp'\]; extra columns: \['BP'\]"),
+        (Frame(bp=A, age=A, sex=A), r"^the columns differ; pass \['age', 'bp', 'sex'\], in that"),
+        (Series([50, 120, 1], name=7), "wrap a single row in a list$"),  # as iloc gives a row
+    ]:
+        with pytest.raises(ValueError, match=message):
+            model.predict(X)
+
+
+@pytest.mark.parametrize(
+    "name", "items keys columns itemsize dtype tolist collect issubset".split()
+)
+def test_a_named_tuple_may_have_any_field(name):
+    Row = namedtuple("Row", [name, "b"])
+    rows = [Row(2, 2), Row(4, 5), Row(7, 8)]
+    for X in rows, iter(rows):
+        model = LinearRegression().fit(X, PLANE[1])
+        assert repr(model).endswith(f"y = 3 + 1 {name} + 2 b>")
+    assert LinearRegression().fit(Row(2, 4), Row(3, 7)).coef_ == [2]
+    rows = [Row(2, 9.5), Row(4, 9.5 + 2**-20), Row(7, 9.5)]  # As float16, b would be constant.
+    assert LinearRegression().fit(rows, [2, 4, 7]).coef_ == [1, 0]
 
 
 def test_a_column_may_be_named_like_an_attribute_of_arrays():
@@ -1431,8 +1464,9 @@ FORMAT_1 = {
 
 
 FORMAT_3 = {**FORMAT_1, "format": 3, "places": 0}
+FORMAT_4 = {**FORMAT_3, "format": 4}
 NO_ROWS = {
-    "format": 3,
+    "format": 4,
     "degree": 4,
     "lambda_reg": ["0x2", "0x1"],
     "fit_intercept": False,
@@ -1440,9 +1474,16 @@ NO_ROWS = {
 }
 
 
-def test_format_3_is_written_and_opens():
+def test_format_4_is_written_and_opens():
     model = LinearRegression().fit(Frame(load=[0.5, 1, 2]), [1, 3, 4], [1, 1, 2])
-    assert model.to_dict() == FORMAT_3 == LinearRegression.from_dict(FORMAT_3).to_dict()
+    assert model.to_dict() == FORMAT_4 == LinearRegression.from_dict(FORMAT_4).to_dict()
+
+
+def test_format_3_opens():
+    assert LinearRegression.from_dict(FORMAT_3).to_dict() == {**FORMAT_4, "exempt": 0}
+    assert LinearRegression.from_dict({**FORMAT_3, "exempt": 2}).to_dict()["exempt"] == 2
+    assert LinearRegression.from_dict({**FORMAT_3, "places": 426}).to_dict()["places"] == 426
+    assert PolynomialRegression.from_dict({**NO_ROWS, "format": 3}).degree == 4
 
 
 def test_a_model_with_no_rows_saves_and_loads():
@@ -1461,7 +1502,7 @@ def test_format_1_opens():
     model = LinearRegression.from_dict(FORMAT_1)
     assert estimates(model) == [5 / 9, 16 / 9]
     assert model.summary().names == ["(Intercept)", "load"]
-    assert model.to_dict() == {**FORMAT_3, "exempt": 0}
+    assert model.to_dict() == {**FORMAT_4, "exempt": 0}
     assert estimates(model.forget([2], [4], [2])) == [-1, 4]
 
 
@@ -1472,7 +1513,7 @@ FORMAT_2 = {**FORMAT_1, "format": 2, "unit": "0x8", "places": 2276}
 def test_format_2_opens():
     model = LinearRegression.from_dict(FORMAT_2)
     decayed = LinearRegression.from_dict(FORMAT_1).decay(0.5).to_dict()
-    assert model.to_dict() == {**decayed, "exempt": 0} == {**FORMAT_2, "format": 3, "exempt": 0}
+    assert model.to_dict() == {**decayed, "exempt": 0} == {**FORMAT_2, "format": 4, "exempt": 0}
     expected = exact_fit(zip([0.5, 1, 2, 3]), [1, 3, 4, 7], [0.5, 0.5, 1, 1])
     assert estimates(model.partial_fit(3, 7)) == [float(v) for v in expected]
 
@@ -1489,7 +1530,7 @@ def test_a_merge_remembers_the_coarser_decay(other):
 @pytest.mark.parametrize(
     "change, message",
     [
-        ({"format": 4}, "newer"),
+        ({"format": 5}, "newer"),
         ({"format": 3}, "places"),
         ({"format": 3, "places": 5}, "places"),
         ({"format": 3, "places": 0, "exempt": -1}, "exempt"),
@@ -1524,7 +1565,7 @@ def test_a_damaged_save(change, message):
 
 
 def test_a_save_of_the_coarsest_floats_opens():
-    save = {**FORMAT_3, "counts": ["0x3", "0x1", hex(3 * 4 ** (53 - 11))]}  # all float16
+    save = {**FORMAT_4, "counts": ["0x3", "0x1", hex(3 * 4 ** (53 - 11))]}  # all float16
     assert LinearRegression.from_dict(save).to_dict() == save
 
 
@@ -1554,6 +1595,7 @@ ONCE_SOLVED = {
     "decayed": (almost_alike(2**-30), 1),  # by 0.2.0, and then halved
     "copy": (almost_alike(2**-30), 1),  # by 0.3.0, as a stream
     "cleared": (almost_alike(0.25)[:4] + [[2.0**70, 2.0**70]], 1),  # by 0.3.0
+    "hidden": ([[a, b, a + (a == 1) / 128] for a, b in almost_alike(2**-24)], 1),  # by 0.4.0
 }
 THEIR_Y = [1, 3, 4, 9, 5]
 
@@ -1606,6 +1648,15 @@ THEIR_SAVES = {
         ["0x200000000000000002c", "0x800000000000000000000000000000000040",
         "0x800000000000000000000000000000000045"], ["0xb0", "0xa0000000000000000dc",
         "0xa0000000000000000e6", "0x420"]], "unit": "0x8", "cleared": 3}
+    """,
+    "hidden": """
+        {"format": 3, "degree": 0, "fit_intercept": true, "sums": [["0x5000000000000"],
+        ["0x7800000000000", "0xdc00000000000"], ["0x7800003000000", "0xdc00004800000",
+        "0xdc00009000003"], ["0x7820000000000", "0xdc20000000000", "0xdc20004800000",
+        "0xdc40400000000"], ["0x16000000000000", "0x28000000000000", "0x2800000a000000",
+        "0x28060000000000", "0x84000000000000"]], "lambda_reg": ["0x0", "0x1"], "names": [null,
+        null, null], "counts": ["0x5", "0x0", "0x3", "0x3", "0x4"], "unit": "0x1000000000000",
+        "places": 0}
     """,
 }
 THEIR_PICKLES = [
@@ -1660,6 +1711,16 @@ THEIR_PICKLES = [
         Z57hyI97peXDGPSJjS8xyaspkwtekqSnZ6WT888e3QMokAZTCdh4nbMTkLnVQzkWnh+lTNZ3UKVXG8yiHzPoe/uN
         hdB4Q1iBw/wo5tOKN9/vKP6Ed5n/yHwx6PmxN5Lm8R+2DaMrxuZ9BWo+aqg=
     """,
+    """
+        eNrVlEtv00AQxzeJEyduQ3mU8qZAC2x5FD4CnHwI8gFRyT2sLNeeZi0lTsYPtRwsBcSh8rEfI+VUUM8F8Zk4cWD8ohyQ
+        QOLksWTN/mdGtn67+581E2RmhzEmPdcFHxsCm9wZeX4AQ+2V54MdvIZhAGHoTXwNWxvvUEmwzU2NZkb2eMe1LWrFjs7K
+        MPv02vUiy/MjCByYRqgemAqJFqnYTbDHzTYtfXsMIWoCF7hhGJD/hZt9C3BxwMwGLfewL/AcTz+x2oWWnrzZqltsb2/1
+        0pOP8xrG9/Rz/Q4J+wH5zYh9uhlLdTzmTVlebmcCu3he4AWuvzycHx/P50f6l8N8a47001nRDWaP3mfGcFF/sVxU4tw2
+        MoewQogizx+GeEngMv/lKweQu4YVxuMQLye4wqUmF2RmFV3Sp8HEjZ0oxCsCr3KB11K1mGvbAq/zcjVTy+S0DwJvFHKr
+        lGcKyanaYqxX1G9WY++rsa/9srFIGFO+ZY23qka2UiWFolUJYx2edovSBwYgl6rGhrmYG59jv7WmI9shT7xd2p+Pq4N2
+        7rS+tQfeUEbg4h0qqjlF2LedCO8KvMcHLXqUwkNhH8bEds2IczBW6NgRAcd1I96RmYHfT/ABl2eOTVsoCehDAiqQ52ac
+        YZVEcoNIPvqd5OM/k3zyF5JP/5Xk5v+QlAROEjJJjCRxeVZxkQRDdg1JJ+q5zDhAuPkTWaZ+/w==
+    """,
 ]
 
 
@@ -1677,11 +1738,13 @@ def test_what_gave_answers_keeps_giving_them(name):
     for old in [Model.from_dict(json.loads(THEIR_SAVES[name])), *pickled[name]]:
         stored = [through_json(old), pickle.loads(pickle.dumps(old)), Model().merge(old)]
         for model in [*stored, through_json(old).partial_fit(X[0], 7, 0), old]:
-            assert estimates(model) == expected and "cleared" not in model.to_dict()
-            assert name == "decayed" or model.summary().n == 5
+            assert estimates(model) == expected
+            assert model.to_dict()["exempt"] == (3 if name == "cleared" else 0)
+            if name != "decayed":  # Decay rules out a summary.
+                assert model.summary().n == 5
         with pytest.raises(SingularMatrixError):  # With new rows it is a model like any other.
             old.partial_fit(X, THEIR_Y).predict(X)
-        assert "exempt" not in old.to_dict()
+        assert set(old.to_dict()) == set(FORMAT_4)
 
 
 @pytest.mark.parametrize("gap, is_refused", [(3 * 2**-51, False), (2 * 2**-51, True)])
@@ -1821,15 +1884,11 @@ def test_dependent_but_for_rounding(order, scale):
 
 def test_one_column_to_drop_from_each_full_set():
     X = [[i % 2, 1 - i % 2, i * i / 7] + [i % 3 == k for k in range(3)] for i in range(12)]
-    with pytest.raises(
-        SingularMatrixError, match=r"x0, x1, x3, x4, x5; drop one from each set .x1, x5."
-    ) as error:
+    message = r"x0, x1, x3, x4, x5; drop one from each set \(x1, x5\), or set lambda_reg$"
+    with pytest.raises(SingularMatrixError, match=message):
         LinearRegression().fit(X, range(12))
-    assert "powers" not in str(error.value)
-    assert (
-        LinearRegression().fit([[row[j] for j in (0, 2, 3, 4)] for row in X], [7] * 12).intercept_
-        == 7
-    )
+    kept = [[row[j] for j in (0, 2, 3, 4)] for row in X]
+    assert LinearRegression().fit(kept, [7] * 12).intercept_ == 7
 
 
 def test_a_column_of_zeros_is_named():
@@ -1915,6 +1974,28 @@ def in_8_to_12_digits(rng):
     return as_saved(thermometers(rng), rng.randint(8, 12))
 
 
+def shares_with_a_small_one(rng):
+    amounts = [[rng.uniform(10, 30), rng.uniform(10, 30), rng.uniform(0.5, 1.5)] for _ in range(50)]
+    return [[round(100 * v / sum(row), 6) for v in row] for row in amounts]
+
+
+def beside_a_second_thermometer(rng):
+    celsius = [rng.uniform(0, 40) for _ in range(50)]
+    return [[c, round(1.8 * c + 32, 6), c + rng.gauss(0, 0.5)] for c in celsius]
+
+
+def net_fee_and_total(rng):
+    nets = [rng.uniform(0, 200000) for _ in range(50)]
+    fees = [0.029 * net + rng.uniform(0, 300) for net in nets]
+    return [[round(v, 2) for v in (net, fee, net + fee)] for net, fee in zip(nets, fees)]
+
+
+def single_precision_after_a_scaler(rng):
+    hectopascals = array.array("f", [rng.gauss(1013, 0.2) for _ in range(50)])
+    millimetres = array.array("f", [v * 0.750062 for v in hectopascals])
+    return [array.array("f", r) for r in zip(standardised(hectopascals), standardised(millimetres))]
+
+
 FAHRENHEIT_CELSIUS = thermometers(random.Random(0))
 ROUNDED = [shares, rounded_a_dozen_times, both_standardised, in_15_digits, in_single_precision]
 HIDDEN = [shares_from_a_spreadsheet, thermometers_from_a_spreadsheet, in_8_to_12_digits]
@@ -1930,6 +2011,126 @@ def test_copies_are_refused(make, Model):
         y = [rng.gauss(10, 1) for _ in X]
         with pytest.raises(SingularMatrixError, match="x1.*; drop one.*lambda_reg"):
             Model().fit(X, y)
+
+
+def in_every_order(X):
+    """Yield each order of the columns, and X in that order. Its rows keep their type."""
+    for order in itertools.permutations(range(len(X[0]))):
+        rows = copy.deepcopy(X)
+        for row, given in zip(rows, X):
+            for j, k in enumerate(order):
+                row[j] = given[k]
+        yield order, rows
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        shares_with_a_small_one,
+        beside_a_second_thermometer,
+        net_fee_and_total,
+        single_precision_after_a_scaler,
+    ],
+)
+@both_solvers
+def test_a_copy_is_refused_in_every_order(make, Model):
+    rng = random.Random(1)
+    X = make(rng)
+    y = [rng.gauss(10, 1) for _ in X]
+    for _, rows in in_every_order(X):
+        with pytest.raises(SingularMatrixError, match="drop one.*lambda_reg"):
+            Model().fit(rows, y)
+    kept = [row[1:] for row in X]
+    assert estimates(Model().fit(kept, y)) == [float(v) for v in exact_fit(kept, y)]
+
+
+def near_the_edges(rng):
+    """Return rows whose vif, fall and effect each lie to either side of the rule's."""
+    is_single = rng.random() < 0.3
+    vif, fall = 10 ** rng.uniform(13.3, 15), 10 ** rng.uniform(9.5, 11.3)
+    if is_single:
+        vif, fall = vif**0.5, fall**0.5
+    noise, y = random_rows(rng, 12, 4)
+    share = rng.choice([1, 0.05])
+    gaps = vif**-0.5, (fall / vif) ** 0.5
+    X = [[a, share * d, a + share * d + b * gaps[0], a + c * gaps[1]] for a, b, c, d in noise]
+    effect = 10 ** rng.uniform(1.5, 3.5)
+    y = [row[0] + v * effect * gaps[0] for row, v in zip(X, y)]
+    return [array.array("f", row) for row in X] if is_single else X, y
+
+
+def with_equal_vifs(rng):
+    """In a balanced design, columns tie for the highest vif."""
+    gaps = [2.0 ** -rng.randint(*powers) for powers in [(22, 26), (5, 9)]]
+    signs = list(itertools.product([-0.5, 0.5], repeat=3))
+    X = [[a + b * gaps[0], a - b * gaps[0], a + c * gaps[1]] for a, b, c in signs]
+    return X, [rng.gauss(0, 1) for _ in X]
+
+
+def with_a_spare_column(rng):
+    """Three columns depend exactly, and a column of whole numbers is nearly one of them."""
+    X, y = random_rows(rng, 12, 3)
+    sizes = 10 ** rng.uniform(6, 7.5), 10 ** rng.uniform(5, 8)
+    X = [[round(4 * a * sizes[0]) / 4, round(4 * b * sizes[1]) / 4] for a, b, _ in X]
+    return [[a, b, a + b, round(a)] for a, b in X], y
+
+
+@pytest.mark.parametrize("make", [near_the_edges, with_equal_vifs, with_a_spare_column])
+def test_one_verdict_in_every_order_of_the_columns(make):
+    refusals = 0
+    for seed in range(30):
+        X, y = make(random.Random(seed))
+        fit_intercept = seed % 4 > 0
+        exact = exact_fit(X, y, fit_intercept=fit_intercept)
+        verdicts = set()
+        for order, rows in in_every_order(X):
+            for Model in [LinearRegressionGD] + [LinearRegression] * bool(exact):
+                found = verdict(partial(Model(fit_intercept=fit_intercept).fit, rows, y))
+                verdicts.add(isinstance(found, str))
+                if exact and not isinstance(found, str):
+                    expected = [float(exact[0])] + [float(exact[1 + j]) for j in order]
+                    assert found == near(expected, 0 if Model is LinearRegression else 1e-15)
+        assert len(verdicts) == 1, seed
+        refusals += verdicts.pop()
+    assert 5 <= refusals <= 25
+
+
+@pytest.mark.parametrize(
+    "code, vif, fall, is_refused",
+    [
+        ("d", 1e16, 1.1e10, True),
+        ("d", 1e16, 0.9e10, False),
+        ("f", 1e8, 1.1e5, True),
+        ("f", 1e8, 0.9e5, False),
+        ("f", 1.1e7, 1e6, True),
+        ("f", 0.9e7, 1e6, False),
+    ],
+)
+@both_solvers
+def test_the_edges_of_a_steep_fall(code, vif, fall, is_refused, Model):
+    # The first pair has this vif. Once one of them has gone, the second pair's is the highest.
+    signs = list(itertools.product([-0.5, 0.5], repeat=4))
+    gaps = vif**-0.5, (vif / fall - 1) ** -0.5
+    X = [array.array(code, [a, a + b * gaps[0], c, c + d * gaps[1]]) for a, b, c, d in signs]
+    y = [b for _, b, _, _ in signs]
+    if is_refused:
+        with pytest.raises(SingularMatrixError, match="x0, x1"):
+            Model().fit(X, y)
+    else:
+        assert estimates(Model().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+
+
+def test_a_steep_fall_counts_below_a_gentle_one_but_not_above_the_suspect():
+    signs = list(itertools.product([-0.5, 0.5], repeat=4))
+    X = [[a, a + b * 1e-8, c, c + d * 1e-6] for a, b, c, d in signs]  # 1e16, 1e12, and then 1
+    with pytest.raises(SingularMatrixError):
+        LinearRegression().fit(X, [b for _, b, _, _ in signs])
+
+    # The whole numbers fall from 1e60 to where the powers start.
+    rows = powers([i / 29 for i in range(30)], 12)
+    X = [row + [10**30 * (i % 7), 10**30 * (i % 7) + i % 2] for i, row in enumerate(rows)]
+    y = [i * i % 5 for i in range(30)]
+    assert estimates(LinearRegression().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
 
 
 def routes(new, X, y):
@@ -2442,7 +2643,7 @@ def test_the_users_own_intercept(row):
     assert [s.r_squared, s.adj_r_squared, s.f_statistic] == near([0.09, -16 / 75, 27 / 91])
     assert s.f_p_value == near(0.6238377, 1e-6)
     assert "on 1 and 3 degrees" in str(s) and "uncentred" not in str(s)
-    assert row(2) != [1, 2] or s.vif == [1, 1]
+    assert s.vif == [1, 1]
 
 
 def test_a_full_set_of_indicators_is_an_intercept():
@@ -2823,8 +3024,7 @@ def test_default_descent_equals_the_oracle(make):
         X, y, given = make(random.Random(seed))
         settings = {"lambda_reg": [0, 0, 1e-3][seed % 3], "fit_intercept": seed % 2 == 0, **given}
         w = exact_fit(X, y, **settings)
-        with mock.patch.object(linreg, "_solve", return_value=None):  # It gives only a verdict.
-            model = LinearRegressionGD(**settings).fit(X, y)
+        model = LinearRegressionGD(**settings).fit(X, y)
         assert model.converged_ and estimates(model) == near([float(v) for v in w], 1e-15), seed
         prediction = w[0] + sum(b * Fraction(v) for b, v in zip(w[1:], X[0]))
         assert model.predict(X[:1]) == near([float(prediction)], 1e-15), seed
@@ -2926,9 +3126,9 @@ def test_wide_descent_refuses_rows_that_agree_but_for_rounding():
 
 
 def test_descent_asks_the_rule_beyond_the_width_of_the_normal_equation():
-    with mock.patch.object(linreg, "_MOST_FEATURES", 1):
-        with pytest.raises(SingularMatrixError, match="depend on each other: .*x0, x1"):
-            LinearRegressionGD().fit(*CELSIUS_KELVIN)
+    X = [[int(i == j) for j in range(199)] + CELSIUS_KELVIN[0][i % 5] for i in range(205)]
+    with pytest.raises(SingularMatrixError, match="depend on each other: .*x199, x200"):
+        LinearRegressionGD().fit(X, [i * i % 7 for i in range(205)])
 
 
 @pytest.mark.parametrize("model", [LinearRegressionGD(None, 1), LinearRegressionGD(1e-19, 99)])
@@ -3081,7 +3281,8 @@ def test_converged_means_right_wherever_y_lies(offset, fit_intercept):
     y = [offset + (10 * i if offset == 10**17 else i / 40) for i in range(21)]
     model = LinearRegressionGD(0.1, 6000, fit_intercept=fit_intercept).fit(X, y)
     assert model.converged_ == (abs(offset) <= 1e6)
-    assert not model.converged_ or model.coef_[-1] == near(0.5, 1e-7)
+    if abs(offset) <= 1e6:
+        assert model.coef_[-1] == near(0.5, 1e-7)
 
 
 def test_a_loop_that_stalls_near_enough_has_converged():
