@@ -1,6 +1,7 @@
 """Tests of linreg. Expected values come from hand arithmetic, fractions, R or mpmath.
 
-The last section runs under other interpreters: see docs/development.md.
+After the models by hand, it follows the parts of linreg.py. The last section runs under other
+interpreters: see docs/development.md.
 """
 
 import array
@@ -62,12 +63,77 @@ from linreg import (
     train_test_split,
 )
 
-# ======================================================================================
-# Shared data, helpers, and the oracle: least squares in Fractions
-# ======================================================================================
-
 LINE = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
 PLANE = [[2, 2], [4, 5], [7, 8]], [9, 17, 26]
+
+every_model = pytest.mark.parametrize(
+    "Model", [SimpleLinearRegression, LinearRegression, LinearRegressionGD]
+)
+both_solvers = pytest.mark.parametrize("Model", [LinearRegression, LinearRegressionGD])
+
+
+# ======================================================================================
+# The models, by hand
+# ======================================================================================
+
+
+@every_model
+def test_line_by_hand(Model):
+    # mean(x) = 3 and mean(y) = 4, so dx = -2 -1 0 1 2 and dy = -2 0 1 0 1.
+    # slope = (4 + 0 + 0 + 0 + 2) / (4 + 1 + 0 + 1 + 4) = 0.6; intercept = 4 - 0.6 * 3 = 2.2.
+    # The residuals are -0.8 0.6 1 -0.6 -0.2, so R^2 = 1 - 2.4 / 6 = 0.6.
+    model = Model().fit(*LINE)
+    assert estimates(model) == near([2.2, 0.6], 1e-15)
+    assert model.score(*LINE) == near(0.6)
+    assert model.predict([6, 7, 8]) == near([5.8, 6.4, 7.0], 1e-15)
+
+
+def test_plane_by_hand():
+    # 3 + 2 + 2*2 = 9, 3 + 4 + 2*5 = 17 and 3 + 7 + 2*8 = 26.
+    model = LinearRegression().fit(*PLANE)
+    assert estimates(model) == [3.0, 1.0, 2.0]
+    assert model.predict([[10, 11], [13, 14]]) == [35.0, 44.0]
+
+
+@both_solvers
+def test_penalty_by_hand(Model):
+    # slope = 10 / (5 + 4 * 5) = 0.4. The intercept is free: 105 - 0.4 * 2.5 = 104.
+    model = Model(lambda_reg=5).fit([1, 2, 3, 4], [102, 104, 106, 108])
+    assert estimates(model) == near([104, 0.4])
+
+
+def test_two_steps_of_descent_by_hand():
+    # From zeros the errors are -y, so the gradient is -2 * (mean(y), mean(x*y)) = (-8, -26.4)
+    # and w = (0.08, 0.264). The next gradient is 2 * (0.08 + 3 * 0.264 - 4) = -6.256 and
+    # 2 * (3 * 0.08 + 11 * 0.264 - 13.2) = -20.112.
+    model = LinearRegressionGD(0.01, 2).fit(*LINE)
+    assert estimates(model) == near([0.14256, 0.46512])
+    # The first errors are -1.656 -3.392 -4.128 -2.864 -3.6; their squares add to 52.45088.
+    assert model.loss_history_[0] == near(52.45088 / 5)
+    assert model.n_iter_ == len(model.loss_history_) == 2
+
+
+def test_metrics_by_hand():
+    # The errors are 1, 0, -3 and 2. Around its mean of 5, y has squares 9 + 1 + 1 + 9.
+    y, predicted = [2, 4, 6, 8], [1, 4, 9, 6]
+    assert mean_squared_error(y, predicted) == 3.5
+    assert root_mean_squared_error(y, predicted) == math.sqrt(3.5)
+    assert mean_absolute_error(y, predicted) == 1.5
+    assert r2_score(y, predicted) == 0.3
+
+
+def test_covariance_and_vif_by_hand():
+    # sigma^2 = 2.4 / 3, and the inverse of X'X = [[5, 15], [15, 55]] is [[55, -15], [-15, 5]] / 50.
+    s = LinearRegression().fit(*LINE).summary()
+    assert (s.covariance, s.vif) == ([[0.88, -0.24], [-0.24, 0.08]], [1])
+    assert "mean little" not in str(s)
+    s = LinearRegression().fit([[a, b] for a in (-3, 3) for b in (-7, 7)], [1, 2, 4, 8]).summary()
+    assert s.covariance[0][1:] == [0, 0] and s.vif == [1, 1]
+
+
+# ======================================================================================
+# Shared data
+# ======================================================================================
 
 A = [1, 2, 3, 4, 5, 6, 7, 8]
 AB = list(zip(A, [2, 1, 5, 3, 8, 4, 9, 6]))
@@ -81,11 +147,6 @@ CELSIUS_KELVIN = (
 )
 WIDE = [[1, 4, 2, 7], [3, 1, 5, 2], [6, 2, 1, 3]], [10, 7, 12]
 
-every_model = pytest.mark.parametrize(
-    "Model", [SimpleLinearRegression, LinearRegression, LinearRegressionGD]
-)
-both_solvers = pytest.mark.parametrize("Model", [LinearRegression, LinearRegressionGD])
-
 
 def near(expected, rel=1e-11):
     return pytest.approx(expected, rel=rel, abs=0)
@@ -93,184 +154,6 @@ def near(expected, rel=1e-11):
 
 def estimates(model):
     return [model.intercept_, *model.coef_]
-
-
-def load(source, **names):
-    """Run source text as a module, which has these names to begin with."""
-    module = type(linreg)("copy_of_linreg")
-    vars(module).update(names)
-    exec(source, vars(module))
-    return module
-
-
-def load_with(math_module, **builtin_names):
-    """Run linreg.py with another math module, and with builtins replaced or (by None) removed."""
-
-    def import_math_only(name, *_):
-        assert name == "math"
-        return math_module
-
-    names = {**vars(builtins), **builtin_names, "__import__": import_math_only}
-    return load(SOURCE, __builtins__={k: v for k, v in names.items() if v is not None})
-
-
-def bidiagonal(n, beside):
-    return [[{i: 1, i + 1: beside}.get(j, 0) for j in range(n)] for i in range(n)]
-
-
-def through_json(model):
-    return type(model).from_dict(json.loads(json.dumps(model.to_dict(), allow_nan=False)))
-
-
-class Picture:
-    """What a plot shows, read back from its SVG."""
-
-    def __init__(self, *arguments):
-        root = ElementTree.fromstring(plot(*arguments).encode())
-        self.texts = [node.text for node in root.findall("{*}text")]
-        self.labels, self.equation = self.texts[-4:-2], self.texts[-1]
-        dots = root.findall("{*}path")[-1].get("d")
-        self.dots = [(int(a), int(b)) for a, b in re.findall(r"M(\d+) (\d+)", dots)]
-        points = root.find("{*}polyline").get("points").split()
-        self.line = [tuple(map(float, point.split(","))) for point in points]
-
-
-class Array(list):
-    """What linreg uses of a NumPy array or a pandas Series. The benchmarks try the real ones."""
-
-    def tolist(self):
-        return list(self)
-
-
-class Series(Array):
-    """An array with a name, and a label for each value."""
-
-    dtype = "float64"
-
-    def __init__(self, values, name=None, index=None):
-        super().__init__(values)
-        self.name, self.index = name, index or list(range(len(self)))
-
-    def keys(self):
-        return self.index
-
-
-class Frame:
-    """What linreg uses of a DataFrame."""
-
-    def __init__(self, **columns):
-        self.columns = list(columns)
-        self.items = lambda: [(name, Array(values)) for name, values in columns.items()]
-
-    def __iter__(self):
-        return iter(self.columns)
-
-
-def doctests_pass(module):
-    runner = doctest.DocTestRunner()
-    for test in doctest.DocTestFinder().find(module, module=False, globs=vars(module)):
-        runner.run(test)
-    return runner.tries > 7 and runner.failures == 0
-
-
-def exact_solve(A, b):
-    """Forward elimination and back substitution. None if A is singular."""
-    rows = [[Fraction(v) for v in [*row, value]] for row, value in zip(A, b)]
-    done = []
-    for k in range(len(b)):
-        top = next((row for row in rows if row[k]), None)
-        if top is None:
-            return None
-        done.append(top)
-        rows = [
-            [v - row[k] / top[k] * t for v, t in zip(row, top)] for row in rows if row is not top
-        ]
-    x = []
-    for k, row in reversed(list(enumerate(done))):
-        x.insert(0, (row[-1] - sum(a * v for a, v in zip(row[k + 1 :], x))) / row[k])
-    return x
-
-
-def exact_fit(X, y, weights=None, lambda_reg=0, fit_intercept=True, degree=1):
-    """Return [intercept] + coef as Fractions, or None if there is no single solution."""
-    weights = [Fraction(w) for w in weights or [1] * len(y)]
-    columns = [[Fraction(v) ** k for v in x] for x in zip(*X) for k in range(1, degree + 1)]
-    columns = [[1] * len(y)] * fit_intercept + columns
-
-    def product(u, v):
-        return sum(w * a * b for w, a, b in zip(weights, u, v))
-
-    A = [[product(u, v) for v in columns] for u in columns]
-    for j in range(fit_intercept, len(A)):
-        A[j][j] += Fraction(lambda_reg) * sum(weights)
-    w = exact_solve(A, [product(u, map(Fraction, y)) for u in columns])
-    return w and [0] * (not fit_intercept) + w
-
-
-def random_rows(rng, n, p):
-    X = [[rng.gauss(0, 1) for _ in range(p)] for _ in range(n)]
-    return X, [sum(row) + rng.gauss(0, 1) for row in X]
-
-
-# ======================================================================================
-# Part 1. The three methods
-# ======================================================================================
-
-
-# Its own tests are in small/, and here they are run on each size.
-
-
-def test_the_small_file_is_part_1():
-    assert SMALL.read_text() == cut_after(1), "Remake it: python3 .ci/cut.py"
-    assert sorted(path.name for path in SMALL.parent.glob("*.py")) == [
-        "linreg.py",
-        "test_linreg.py",
-    ]
-
-
-@pytest.mark.parametrize("module", [SMALL, ROOT / "linreg.py"], ids=["small", "whole"])
-def test_the_small_tests_pass_beside_a_copy_of(module, tmp_path):
-    for path in module, SMALL.with_name("test_linreg.py"):
-        shutil.copy(path, tmp_path)
-    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True)
-    assert done.returncode == 0, done.stdout.decode()
-
-
-def test_no_later_part_rebinds_a_name_of_part_1():
-    later = SOURCE[len(cut_after(1)) :]
-    assert global_names(cut_after(1)) & global_names(later) == {"__all__"}
-
-
-def test_the_first_course_runs_on_part_1_alone():
-    text, _ = (ROOT / "docs" / "maths.md").read_text("utf-8").split("## With the whole file")
-    with mock.patch.dict("sys.modules", linreg=load(cut_after(1))):
-        failed, tried = doctest.DocTestRunner().run(
-            doctest.DocTestParser().get_doctest(text, {}, "", None, 0)
-        )
-    assert failed == 0 and tried > 20 and not re.search(r"\b_[A-Za-z]", text)
-
-
-@pytest.mark.parametrize("lambda_reg", [0, Fraction(1, 4)])
-def test_the_exact_models_run_the_formulas_of_part_1(lambda_reg):
-    X, y = random_rows(random.Random(0), 9, 3)
-    exactly = [list(map(Fraction, row)) for row in X], list(map(Fraction, y))
-    expected = [float(v) for v in estimates(fit_normal_equation(*exactly, lambda_reg))]
-    for Model in LinearRegression, LinearRegressionGD:
-        assert estimates(Model(lambda_reg=lambda_reg).fit(X, y)) == expected
-
-
-@pytest.mark.parametrize(
-    "owner, name, action",
-    [
-        (linreg, "fit_line", lambda: SimpleLinearRegression().fit(*LINE)),
-        (linreg, "descend", lambda: LinearRegressionGD(0.01, 5).fit(*LINE)),
-        (linreg.SmallMatrix, "inverse", lambda: Matrix([[Fraction(2)]]).inverse()),
-    ],
-)
-def test_the_later_parts_run_part_1(owner, name, action):
-    with mock.patch.object(owner, name, side_effect=InterruptedError):
-        with pytest.raises(InterruptedError):
-            action()
 
 
 # ======================================================================================
@@ -294,17 +177,6 @@ def test_several_coefficients_have_no_slope():
     parabola = PolynomialRegression(2).fit([0, 1, 2], [3, 4, 7])
     for model in LinearRegression().fit(*PLANE), LinearRegressionGD().fit(*PLANE), parabola:
         assert model.intercept == 3 and not hasattr(model, "slope")
-
-
-@every_model
-def test_line_by_hand(Model):
-    # mean(x) = 3 and mean(y) = 4, so dx = -2 -1 0 1 2 and dy = -2 0 1 0 1.
-    # slope = (4 + 0 + 0 + 0 + 2) / (4 + 1 + 0 + 1 + 4) = 0.6; intercept = 4 - 0.6 * 3 = 2.2.
-    # The residuals are -0.8 0.6 1 -0.6 -0.2, so R^2 = 1 - 2.4 / 6 = 0.6.
-    model = Model().fit(*LINE)
-    assert estimates(model) == near([2.2, 0.6], 1e-15)
-    assert model.score(*LINE) == near(0.6)
-    assert model.predict([6, 7, 8]) == near([5.8, 6.4, 7.0], 1e-15)
 
 
 @every_model
@@ -468,15 +340,6 @@ def test_a_model_shares_no_list_with_its_user(Model):
 # ---- Metrics ----
 
 
-def test_metrics_by_hand():
-    # The errors are 1, 0, -3 and 2. Around its mean of 5, y has squares 9 + 1 + 1 + 9.
-    y, predicted = [2, 4, 6, 8], [1, 4, 9, 6]
-    assert mean_squared_error(y, predicted) == 3.5
-    assert root_mean_squared_error(y, predicted) == math.sqrt(3.5)
-    assert mean_absolute_error(y, predicted) == 1.5
-    assert r2_score(y, predicted) == 0.3
-
-
 def test_metrics_beyond_the_reach_of_floats():
     assert root_mean_squared_error([1e200, 0], [0, 1e200]) == near(1e200, 1e-15)
     assert root_mean_squared_error([1e-200], [0]) == near(1e-200, 1e-15)
@@ -539,6 +402,37 @@ def test_weighted_score():
 
 
 # ---- Input checks ----
+
+
+class Array(list):
+    """What linreg uses of a NumPy array or a pandas Series. .ci/ tries the real ones."""
+
+    def tolist(self):
+        return list(self)
+
+
+class Series(Array):
+    """An array with a name, and a label for each value."""
+
+    dtype = "float64"
+
+    def __init__(self, values, name=None, index=None):
+        super().__init__(values)
+        self.name, self.index = name, index or list(range(len(self)))
+
+    def keys(self):
+        return self.index
+
+
+class Frame:
+    """What linreg uses of a DataFrame."""
+
+    def __init__(self, **columns):
+        self.columns = list(columns)
+        self.items = lambda: [(name, Array(values)) for name, values in columns.items()]
+
+    def __iter__(self):
+        return iter(self.columns)
 
 
 @every_model
@@ -1041,21 +935,7 @@ def test_stand_ins_equal_the_real_things():
 # Part 3. The exact models
 # ======================================================================================
 
-# ---- By hand ----
-
-
-def test_plane_by_hand():
-    # 3 + 2 + 2*2 = 9, 3 + 4 + 2*5 = 17 and 3 + 7 + 2*8 = 26.
-    model = LinearRegression().fit(*PLANE)
-    assert estimates(model) == [3.0, 1.0, 2.0]
-    assert model.predict([[10, 11], [13, 14]]) == [35.0, 44.0]
-
-
-@both_solvers
-def test_penalty_by_hand(Model):
-    # slope = 10 / (5 + 4 * 5) = 0.4. The intercept is free: 105 - 0.4 * 2.5 = 104.
-    model = Model(lambda_reg=5).fit([1, 2, 3, 4], [102, 104, 106, 108])
-    assert estimates(model) == near([104, 0.4])
+# ---- Weights and settings ----
 
 
 @both_solvers
@@ -1102,6 +982,45 @@ def test_a_setting_that_needs_a_new_fit(model, name, value):
 
 
 # ---- Bit for bit ----
+
+
+def exact_solve(A, b):
+    """Forward elimination and back substitution. None if A is singular."""
+    rows = [[Fraction(v) for v in [*row, value]] for row, value in zip(A, b)]
+    done = []
+    for k in range(len(b)):
+        top = next((row for row in rows if row[k]), None)
+        if top is None:
+            return None
+        done.append(top)
+        rows = [
+            [v - row[k] / top[k] * t for v, t in zip(row, top)] for row in rows if row is not top
+        ]
+    x = []
+    for k, row in reversed(list(enumerate(done))):
+        x.insert(0, (row[-1] - sum(a * v for a, v in zip(row[k + 1 :], x))) / row[k])
+    return x
+
+
+def exact_fit(X, y, weights=None, lambda_reg=0, fit_intercept=True, degree=1):
+    """Return [intercept] + coef as Fractions, or None if there is no single solution."""
+    weights = [Fraction(w) for w in weights or [1] * len(y)]
+    columns = [[Fraction(v) ** k for v in x] for x in zip(*X) for k in range(1, degree + 1)]
+    columns = [[1] * len(y)] * fit_intercept + columns
+
+    def product(u, v):
+        return sum(w * a * b for w, a, b in zip(weights, u, v))
+
+    A = [[product(u, v) for v in columns] for u in columns]
+    for j in range(fit_intercept, len(A)):
+        A[j][j] += Fraction(lambda_reg) * sum(weights)
+    w = exact_solve(A, [product(u, map(Fraction, y)) for u in columns])
+    return w and [0] * (not fit_intercept) + w
+
+
+def random_rows(rng, n, p):
+    X = [[rng.gauss(0, 1) for _ in range(p)] for _ in range(n)]
+    return X, [sum(row) + rng.gauss(0, 1) for row in X]
 
 
 def far_from_zero(rng):
@@ -1215,6 +1134,10 @@ def test_predictions_are_rounded_once():
 
 
 # ---- Streaming ----
+
+
+def through_json(model):
+    return type(model).from_dict(json.loads(json.dumps(model.to_dict(), allow_nan=False)))
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -1815,6 +1738,10 @@ def test_a_pickle_does_not_revive_a_fit_that_is_out_of_date():
 
 
 # ---- The inverse ----
+
+
+def bidiagonal(n, beside):
+    return [[{i: 1, i + 1: beside}.get(j, 0) for j in range(n)] for i in range(n)]
 
 
 @pytest.mark.parametrize("n", [20, 30])
@@ -2725,15 +2652,6 @@ def test_refused_inference(action, message):
         action()
 
 
-def test_covariance_and_vif_by_hand():
-    # sigma^2 = 2.4 / 3, and the inverse of X'X = [[5, 15], [15, 55]] is [[55, -15], [-15, 5]] / 50.
-    s = LinearRegression().fit(*LINE).summary()
-    assert (s.covariance, s.vif) == ([[0.88, -0.24], [-0.24, 0.08]], [1])
-    assert "mean little" not in str(s)
-    s = LinearRegression().fit([[a, b] for a in (-3, 3) for b in (-7, 7)], [1, 2, 4, 8]).summary()
-    assert s.covariance[0][1:] == [0, 0] and s.vif == [1, 1]
-
-
 def test_the_covariance_is_symmetric_to_the_last_digit():
     rows = LinearRegression().fit(*random_rows(random.Random(0), 12, 8)).summary().covariance
     assert rows == [list(column) for column in zip(*rows)]
@@ -2920,17 +2838,6 @@ def test_diagnostics_read_y_once():
 # ======================================================================================
 # Part 6. Descent
 # ======================================================================================
-
-
-def test_two_steps_of_descent_by_hand():
-    # From zeros the errors are -y, so the gradient is -2 * (mean(y), mean(x*y)) = (-8, -26.4)
-    # and w = (0.08, 0.264). The next gradient is 2 * (0.08 + 3 * 0.264 - 4) = -6.256 and
-    # 2 * (3 * 0.08 + 11 * 0.264 - 13.2) = -20.112.
-    model = LinearRegressionGD(0.01, 2).fit(*LINE)
-    assert estimates(model) == near([0.14256, 0.46512])
-    # The first errors are -1.656 -3.392 -4.128 -2.864 -3.6; their squares add to 52.45088.
-    assert model.loss_history_[0] == near(52.45088 / 5)
-    assert model.n_iter_ == len(model.loss_history_) == 2
 
 
 def test_classroom_descent():
@@ -3523,6 +3430,19 @@ def test_a_matrix_beyond_reach_can_be_solved_in_fractions():
 # ======================================================================================
 
 
+class Picture:
+    """What a plot shows, read back from its SVG."""
+
+    def __init__(self, *arguments):
+        root = ElementTree.fromstring(plot(*arguments).encode())
+        self.texts = [node.text for node in root.findall("{*}text")]
+        self.labels, self.equation = self.texts[-4:-2], self.texts[-1]
+        dots = root.findall("{*}path")[-1].get("d")
+        self.dots = [(int(a), int(b)) for a, b in re.findall(r"M(\d+) (\d+)", dots)]
+        points = root.find("{*}polyline").get("points").split()
+        self.line = [tuple(map(float, point.split(","))) for point in points]
+
+
 def test_plot_of_a_line():
     # x runs from 1 to 5 over 520 pixels from 90, and y from 2 to 5.5 over 300 up from 360.
     picture = Picture(*LINE, SimpleLinearRegression().fit(*LINE))
@@ -3806,13 +3726,99 @@ def test_the_noisy_line_from_split_to_plot():
 every_cut = pytest.mark.parametrize("last", range(1, 10))
 
 
-FOR_MYPY = ast.Name("TYPE_CHECKING", ast.Load())
+def load(source, **names):
+    """Run source text as a module, which has these names to begin with."""
+    module = type(linreg)("copy_of_linreg")
+    vars(module).update(names)
+    exec(source, vars(module))
+    return module
+
+
+def load_with(math_module, **builtin_names):
+    """Run linreg.py with another math module, and with builtins replaced or (by None) removed."""
+
+    def import_math_only(name, *_):
+        assert name == "math"
+        return math_module
+
+    names = {**vars(builtins), **builtin_names, "__import__": import_math_only}
+    return load(SOURCE, __builtins__={k: v for k, v in names.items() if v is not None})
+
+
+def doctests_pass(module):
+    runner = doctest.DocTestRunner()
+    for test in doctest.DocTestFinder().find(module, module=False, globs=vars(module)):
+        runner.run(test)
+    return runner.tries > 7 and runner.failures == 0
+
+
+# ---- The two sizes ----
+#
+# Part 1 has its own tests, in small/. Here they are run on each size.
+
+
+def test_the_small_file_is_part_1():
+    assert SMALL.read_text() == cut_after(1), "Remake it: python3 .ci/cut.py"
+    assert sorted(path.name for path in SMALL.parent.glob("*.py")) == [
+        "linreg.py",
+        "test_linreg.py",
+    ]
+
+
+@pytest.mark.parametrize("module", [SMALL, ROOT / "linreg.py"], ids=["small", "whole"])
+def test_the_small_tests_pass_beside_a_copy_of(module, tmp_path):
+    for path in module, SMALL.with_name("test_linreg.py"):
+        shutil.copy(path, tmp_path)
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stdout.decode()
+
+
+def test_no_later_part_rebinds_a_name_of_part_1():
+    later = SOURCE[len(cut_after(1)) :]
+    assert global_names(cut_after(1)) & global_names(later) == {"__all__"}
+
+
+def test_the_first_course_runs_on_part_1_alone():
+    text, _ = (ROOT / "docs" / "maths.md").read_text("utf-8").split("## With the whole file")
+    with mock.patch.dict("sys.modules", linreg=load(cut_after(1))):
+        failed, tried = doctest.DocTestRunner().run(
+            doctest.DocTestParser().get_doctest(text, {}, "", None, 0)
+        )
+    assert failed == 0 and tried > 20 and not re.search(r"\b_[A-Za-z]", text)
+
+
+@pytest.mark.parametrize("lambda_reg", [0, Fraction(1, 4)])
+def test_the_exact_models_run_the_formulas_of_part_1(lambda_reg):
+    X, y = random_rows(random.Random(0), 9, 3)
+    exactly = [list(map(Fraction, row)) for row in X], list(map(Fraction, y))
+    expected = [float(v) for v in estimates(fit_normal_equation(*exactly, lambda_reg))]
+    for Model in LinearRegression, LinearRegressionGD:
+        assert estimates(Model(lambda_reg=lambda_reg).fit(X, y)) == expected
+
+
+@pytest.mark.parametrize(
+    "owner, name, action",
+    [
+        (linreg, "fit_line", lambda: SimpleLinearRegression().fit(*LINE)),
+        (linreg, "descend", lambda: LinearRegressionGD(0.01, 5).fit(*LINE)),
+        (linreg.SmallMatrix, "inverse", lambda: Matrix([[Fraction(2)]]).inverse()),
+    ],
+)
+def test_the_later_parts_run_part_1(owner, name, action):
+    with mock.patch.object(owner, name, side_effect=InterruptedError):
+        with pytest.raises(InterruptedError):
+            action()
+
+
+# ---- The ladder ----
 
 
 def test_the_file_is_ascii_and_imports_only_math():
     tree = ast.parse(SOURCE.encode().decode("ascii"))
     assert linreg.TYPE_CHECKING is False
-    tree.body = [n for n in tree.body if ast.dump(getattr(n, "test", n)) != ast.dump(FOR_MYPY)]
+    tree.body = [
+        n for n in tree.body if getattr(getattr(n, "test", n), "id", "") != "TYPE_CHECKING"
+    ]
     imports = [node for node in ast.walk(tree) if isinstance(node, (ast.Import, ast.ImportFrom))]
     assert [ast.get_source_segment(SOURCE, node) for node in imports] == ["import math"]
 
@@ -3921,97 +3927,131 @@ def test_the_file_can_be_cut_at_any_banner(last):
 # ======================================================================================
 
 
-def check_every_feature(lr, tolerance, many=4000):
-    """Runs on boards too, so it uses nothing but linreg and the portable builtins."""
+# Each check here is sent to another interpreter with the two helpers below, and so uses nothing
+# but those, linreg and the portable builtins. There, these two have that interpreter's values.
+TOLERANCE = 1e-12
+MANY = 4000  # rows
 
-    def close(found, expected, allowed=tolerance):
-        assert len(found) == len(expected)
-        for a, b in zip(found, expected):
-            assert abs(a - b) <= allowed * abs(b), (found, expected)
 
-    def refused(kind, words, action, *arguments):
-        try:
-            action(*arguments)
-        except kind as error:
-            assert words in str(error), error
-        else:
-            raise AssertionError("not refused: " + words)
+def close(found, expected, allowed=None):
+    assert len(found) == len(expected)
+    for a, b in zip(found, expected):
+        assert abs(a - b) <= (allowed or TOLERANCE) * abs(b), (found, expected)
 
-    x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
-    seconds = [820000000 + t for t in range(0, 30, 5)]
-    volts = [3, 3.5, 4.25, 4.5, 5, 5.75]
+
+def refused(kind, words, action, *arguments):
+    try:
+        action(*arguments)
+    except kind as error:
+        assert words in str(error), error
+    else:
+        raise AssertionError("not refused: " + words)
+
+
+def check_the_line(lr):
+    x, y = LINE
     for Model in lr.SimpleLinearRegression, lr.LinearRegression, lr.LinearRegressionGD:
         refused(lr.NotFittedError, "fit", Model().predict, 1)
         model = Model().fit(x, y)
         close(model.coef_ + [model.intercept_, model.score(x, y)], [0.6, 2.2, 0.6])
+        close([model.slope, model.intercept], [0.6, 2.2])
         assert "y = 2.2 + 0.6 x" in repr(model)
+        assert Model().fit([1, 2, 4], [0.1] * 3).coef_ == [0]
+    assert "y = 1e-09 + 2e+25 x" in repr(lr.LinearRegression().fit([0, 1], [1e-9, 2e25]))
+
+
+def check_timestamps(lr):
+    seconds = [820000000 + t for t in range(0, 30, 5)]
+    volts = [3, 3.5, 4.25, 4.5, 5, 5.75]
+    for Model in lr.SimpleLinearRegression, lr.LinearRegression, lr.LinearRegressionGD:
         model = Model().fit(seconds, volts)
         close(model.coef_ + [model.predict(820000030)], [37 / 350, 371 / 60])
         assert "counted from 820000000" in lr.plot(seconds, volts, model)
-        model = Model().fit(range(many), range(2, 5 * many + 2, 5))
-        close(model.coef_ + [model.predict(3000)], [5, 15002])
-        close([model.score(range(many), range(2, 5 * many + 2, 5))], [1])  # in a tidy heap
-        close([model.intercept_], [2], 300 * tolerance)  # It is 9999.5 - 5 * 1999.5.
-        assert Model().fit([1, 2, 4], [0.1] * 3).coef_ == [0]
-        close(Model().fit((v > 1 for v in x), [1, True, 3, 3, 5]).coef_, [2])
-        refused(ValueError, "row 2", model.fit, x, [3, 5, None, 9, 12])
-        refused(ValueError, "row 1", model.fit, [1, float("nan")], [1, 2])
-        refused(ValueError, "float()", model.fit, ["2", "10"], [1, 2])
-        refused(ValueError, "dict", model.fit, [{"a": 1}], [1])
-        refused(ValueError, "set", model.fit, {1, 2}, [1, 2])
-    refused(lr.SingularMatrixError, "constant", lr.SimpleLinearRegression().fit, [0.1] * 5, y)
-
-    X, z = [[2, 2], [4, 5], [7, 8]], [9, 17, 26]
-    assert lr.LinearRegression().fit(X, z).predict([[10, 11]]) == [35]
-    close(lr.LinearRegressionGD(0.01, 1000).fit(X, z).coef_, [1.35951047, 1.71002527], 1e-4)
-    model = lr.LinearRegressionGD(0.05).fit(x, y)
-    close([model.loss_history_[-1], model.converged_], [0.48, True], 1e-4)
     assert not lr.LinearRegressionGD(1e-19, 99).fit(seconds, volts).converged_
-    refused(lr.ConvergenceError, "learning_rate=", lr.LinearRegressionGD(1).fit, X, z)
-    for Model in lr.LinearRegression, lr.LinearRegressionGD:
-        close(Model(lambda_reg=5).fit(x[:4], [102, 104, 106, 108]).coef_, [0.4])
-
     parabola = lr.PolynomialRegression(2).fit(seconds, [k * k + 0.5 for k in range(6)])
     assert parabola.predict(820000030) == 36.5
-    celsius = [18.3, 21.7, 19.9, 25.1, 23.4]
-    for rows in [[c, c + 273.15] for c in celsius], [[c + 273.15, c] for c in celsius]:
-        refused(lr.SingularMatrixError, "x0, x1", lr.LinearRegression().fit, rows, y)
-    one_hot = [[v % 2, 1 - v % 2] for v in x]
-    refused(lr.SingularMatrixError, "x0, x1", lr.LinearRegression().fit, one_hot, y)
 
-    model = lr.LinearRegression().fit(x, y)
+
+def check_many_rows(lr):
+    x, y = range(MANY), range(2, 5 * MANY + 2, 5)
+    for Model in lr.SimpleLinearRegression, lr.LinearRegression, lr.LinearRegressionGD:
+        model = Model().fit(x, y)
+        close(model.coef_ + [model.predict(3000)], [5, 15002])
+        close([model.score(x, y)], [1])  # in a tidy heap
+        close([model.intercept_], [2], 300 * TOLERANCE)  # It is 9999.5 - 5 * 1999.5.
+
+
+def check_input(lr):
+    x, _ = LINE
+    for Model in lr.SimpleLinearRegression, lr.LinearRegression, lr.LinearRegressionGD:
+        fit = Model().fit
+        close(fit((v > 1 for v in x), [1, True, 3, 3, 5]).coef_, [2])
+        refused(ValueError, "row 2", fit, x, [3, 5, None, 9, 12])
+        refused(ValueError, "row 1", fit, [1, float("nan")], [1, 2])
+        refused(ValueError, "float()", fit, ["2", "10"], [1, 2])
+        refused(ValueError, "dict", fit, [{"a": 1}], [1])
+        refused(ValueError, "set", fit, {1, 2}, [1, 2])
+
+
+def check_several_features(lr):
+    model = lr.LinearRegression().fit(*PLANE)
+    assert model.predict([[10, 11]]) == [35]
+    refused(AttributeError, "slope", lambda: model.slope)
+    rows = [[1.5, 2.5], [2.5, 1.25], [3.5, 4.75], [4.5, 3.5], [1000, 1000]]
+    for Model in lr.LinearRegression, lr.LinearRegressionGD:
+        close(Model().fit(rows, [a - b for a, b in rows]).coef_, [1, -1])
+        close(Model(lambda_reg=5).fit([1, 2, 3, 4], [102, 104, 106, 108]).coef_, [0.4])
+
+
+def check_dependence(lr):
+    x, y = LINE
+    refused(lr.SingularMatrixError, "constant", lr.SimpleLinearRegression().fit, [0.1] * 5, y)
+    celsius = [18.3, 21.7, 19.9, 25.1, 23.4]
+    for rows in [
+        [[c, c + 273.15] for c in celsius],
+        [[c + 273.15, c] for c in celsius],
+        [[v % 2, 1 - v % 2] for v in x],
+        [[c - 22, (c + 1000) - 1022] for c in celsius],  # Centring hides how much was rounded.
+    ]:
+        refused(lr.SingularMatrixError, "x0, x1", lr.LinearRegression().fit, rows, y)
+
+
+def check_the_classroom_loop(lr):
+    close(lr.LinearRegressionGD(0.01, 1000).fit(*PLANE).coef_, [1.35951047, 1.71002527], 1e-4)
+    model = lr.LinearRegressionGD(0.05).fit(*LINE)
+    close([model.loss_history_[-1], model.converged_], [0.48, True], 1e-4)
+    refused(lr.ConvergenceError, "learning_rate=", lr.LinearRegressionGD(1).fit, *PLANE)
+
+
+def check_callbacks(lr):
+    X, y = PLANE
+
+    def refilled(row):
+        for row[0], row[1] in X:
+            yield row
+
+    model, seen = lr.LinearRegressionGD(0.01, 2), []
+    model.fit(refilled([0, 0]), y, lambda step, loss: seen.append(model.intercept_))
+    close([seen[0], model.n_features_in_], [1.04 / 3, 2])
+    model = lr.LinearRegressionGD(1)
+    refused(lr.ConvergenceError, "growing", model.fit, X, y, lambda step, loss: None)
+    assert not hasattr(model, "n_iter_")
+
+
+def check_inference(lr):
+    model = lr.LinearRegression().fit(*LINE)
     summary = model.summary()
-    close(
-        summary.p_values + list(summary.conf_int[1]),
-        [0.1007435, 0.124027, -0.300132, 1.50013],
-        5e-5,
-    )
+    close(summary.p_values, [0.1007435, 0.124027], 5e-5)
+    close(summary.conf_int[1], [-0.300132, 1.50013], 5e-5)
     close(model.predict_interval([6])[0], [1.675078, 9.924922], 5e-5)
     assert "0.28284" in str(summary)
-    assert "y = 1e-09 + 2e+25 x" in repr(lr.LinearRegression().fit([0, 1], [1e-9, 2e25]))
     assert "nan" in str(lr.LinearRegression().fit([410, 3650], [0, 50]).summary())
     close([lr._tail(1.74, 1, 10**7), lr._tail(3, 10, 5)], [0.08185905, 0.01280118], 5e-5)
+    model = lr.LinearRegression(0, False).fit([[1, v] for v in LINE[0]], [101, 99, 102, 98, 100])
+    close([model.summary().r_squared], [0.09])
 
-    weighted = lr.LinearRegression().partial_fit([0, 1, 9], [1, 3, 1e30]).forget([9], [1e30])
-    weighted.merge(lr.LinearRegression().partial_fit([2, 3], [4, 9], [0.25, 0.0625]))
-    close(lr.LinearRegression.from_dict(weighted.to_dict()).coef_, [389 / 197])
-    refused(ValueError, "forget only", weighted.forget, [99], [1])
-    refused(ValueError, "cannot load", lr.LinearRegression.from_dict, {"format": 1})
 
-    m = lr.Matrix([[4, 7], [2, 6]])
-    close(m.inverse().rows[0] + m.solve([11, 8]), [0.6, -0.7, 1, 1])
-    assert (2 * m - m.T) @ lr.Matrix.identity(2) == lr.Matrix([[4, 12], [-3, 6]])
-    tenths = lr.Matrix([[1, 2, 3], [4, 5, 6], [7, 8, 9]]) * 0.1
-    refused(lr.SingularMatrixError, "singular", tenths.inverse)
-
-    metrics = lr.mean_squared_error, lr.root_mean_squared_error, lr.mean_absolute_error
-    close([metric([2, 4], [1, 11]) for metric in metrics], [25, 5, 4])
-    close([lr.r2_score([2, 4, 6, 8], [1, 4, 9, 6], [2, 0, 1, 1])], [4 / 9])
-    assert lr.train_test_split(range(11), range(11), 1 / 11, shuffle=False)[1] == [10]
-    svg = lr.plot(X, z, lr.LinearRegression().fit(X, z), "<b>", "across", "up")
-    assert "&lt;b&gt;" in svg and ">across<" in svg
-    assert "".join([svg + "!"])[:4].encode() == b"<svg"  # It works as text.
-
+def check_diagnostics(lr):
     odd = [1, 2, 3, 4, 5, 6, 12], [2.1, 3.9, 6.2, 7.8, 10.1, 12, 20]
     model = lr.LinearRegression().fit(*odd)
     report = model.diagnostics(*odd)
@@ -4019,7 +4059,20 @@ def check_every_feature(lr, tolerance, many=4000):
     close([model.summary().covariance[0][1]], [-0.03613778], 5e-5)
     assert "-10.48" in str(report)
     assert "nan" in str(lr.LinearRegression().fit([1, 4], [1, 2]).diagnostics([1, 4], [1, 2]))
+    tenths = range(1, 9), [v / 10 for v in range(1, 9)]
+    assert "Durbin-Watson: nan" in str(lr.LinearRegression().fit(*tenths).diagnostics(*tenths))
 
+
+def check_streams_and_saves(lr):
+    weighted = lr.LinearRegression().partial_fit([0, 1, 9], [1, 3, 1e30]).forget([9], [1e30])
+    weighted.merge(lr.LinearRegression().partial_fit([2, 3], [4, 9], [0.25, 0.0625]))
+    close(lr.LinearRegression.from_dict(weighted.to_dict()).coef_, [389 / 197])
+    refused(ValueError, "forget only", weighted.forget, [99], [1])
+    refused(ValueError, "cannot load", lr.LinearRegression.from_dict, {"format": 1})
+    assert lr.LinearRegression.from_dict(lr.LinearRegression(2).to_dict()).lambda_reg == 2
+
+
+def check_decay(lr):
     model = lr.LinearRegression()
     for i, value in enumerate([0, 1, 2, 5, 8, 11]):
         model = lr.LinearRegression.from_dict(model.decay(0.5).partial_fit(i, value).to_dict())
@@ -4029,32 +4082,57 @@ def check_every_feature(lr, tolerance, many=4000):
         model.decay(1e-15).partial_fit(5, 11)
     refused(lr.SingularMatrixError, "constant", model.predict, 1)
     assert model.partial_fit(6, 13).coef_ == [2]
-    assert model.decay(0.5**2000).partial_fit(x, y).set_params(lambda_reg=2).predict([]) == []
+    assert model.decay(0.5**2000).partial_fit(*LINE).set_params(lambda_reg=2).predict([]) == []
     close(model.coef_ + [model.get_params()["lambda_reg"]], [0.3, 2])
 
-    model = lr.LinearRegression(0, False).fit([[1, v] for v in x], [101, 99, 102, 98, 100])
-    close([model.summary().r_squared], [0.09])
-    tenths = [v / 10 for v in range(1, 9)]
-    model = lr.LinearRegression().fit(range(1, 9), tenths)
-    assert "Durbin-Watson: nan" in str(model.diagnostics(range(1, 9), tenths))
-    svg = lr.plot(range(1, 9), tenths, model, "\xb5m")
-    assert ">y = 0.1 x<" in svg and ">R&#178; = 1<" in svg and ">&#181;m<" in svg
+
+def check_matrices(lr):
+    m = lr.Matrix([[4, 7], [2, 6]])
+    close(m.inverse().rows[0] + m.solve([11, 8]), [0.6, -0.7, 1, 1])
+    assert (2 * m - m.T) @ lr.Matrix.identity(2) == lr.Matrix([[4, 12], [-3, 6]])
     assert (m[:, 0], [1, 1] @ m) == ([4, 2], [6, 13])
-    rows = [[1.5, 2.5], [2.5, 1.25], [3.5, 4.75], [4.5, 3.5], [1000, 1000]]
-    for Model in lr.LinearRegression, lr.LinearRegressionGD:
-        close(Model().fit(rows, [a - b for a, b in rows]).coef_, [1, -1])
+    tenths = lr.Matrix([[1, 2, 3], [4, 5, 6], [7, 8, 9]]) * 0.1
+    refused(lr.SingularMatrixError, "singular", tenths.inverse)
 
-    def refilled(row):
-        for row[0], row[1] in X:
-            yield row
 
-    model, seen = lr.LinearRegressionGD(0.01, 2), []
-    model.fit(refilled([0, 0]), z, lambda step, loss: seen.append(model.intercept_))
-    close([seen[0], model.n_features_in_], [1.04 / 3, 2])
-    model = lr.LinearRegressionGD(1)
-    refused(lr.ConvergenceError, "growing", model.fit, X, z, lambda step, loss: None)
-    assert not hasattr(model, "n_iter_")
-    assert lr.LinearRegression.from_dict(lr.LinearRegression(2).to_dict()).lambda_reg == 2
+def check_the_metrics_and_the_split(lr):
+    metrics = lr.mean_squared_error, lr.root_mean_squared_error, lr.mean_absolute_error
+    close([metric([2, 4], [1, 11]) for metric in metrics], [25, 5, 4])
+    close([lr.r2_score([2, 4, 6, 8], [1, 4, 9, 6], [2, 0, 1, 1])], [4 / 9])
+    assert lr.train_test_split(range(11), range(11), 1 / 11, shuffle=False)[1] == [10]
+
+
+def check_plots(lr):
+    X, y = PLANE
+    svg = lr.plot(X, y, lr.LinearRegression().fit(X, y), "<b>", "across", "up")
+    assert "&lt;b&gt;" in svg and ">across<" in svg
+    assert "".join([svg + "!"])[:4].encode() == b"<svg"  # It works as text.
+    x, y = range(1, 9), [v / 10 for v in range(1, 9)]
+    for model in lr.LinearRegression().fit(x, y), lr.fit_line(x, y):
+        svg = lr.plot(x, y, model, "\xb5m")
+        assert ">y = 0.1 x<" in svg and ">R&#178; = 1<" in svg and ">&#181;m<" in svg
+
+
+every_feature = pytest.mark.parametrize(
+    "check",
+    [
+        check_the_line,
+        check_timestamps,
+        check_many_rows,
+        check_input,
+        check_several_features,
+        check_dependence,
+        check_the_classroom_loop,
+        check_callbacks,
+        check_inference,
+        check_diagnostics,
+        check_streams_and_saves,
+        check_decay,
+        check_matrices,
+        check_the_metrics_and_the_split,
+        check_plots,
+    ],
+)
 
 
 def check_hard_inputs(lr):
@@ -4066,7 +4144,8 @@ def check_hard_inputs(lr):
         except lr.SingularMatrixError as error:
             return str(error)
 
-    model = lr.LinearRegressionGD(0.1, 2000).fit(
+    steps = 2000 if MANY > 1000 else 1000  # A Pico's heap may have no gap for more losses.
+    model = lr.LinearRegressionGD(0.1, steps).fit(
         [i / 20 for i in range(21)], [101325 + i / 40 for i in range(21)]
     )
     assert not model.converged_
@@ -4130,7 +4209,10 @@ def run_in(name, folder, function, *arguments, source=SOURCE):
     if not command.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{command} is missing")
     (folder / "linreg.py").write_text(source)
-    program = f"import linreg\nfrom linreg import *\n{inspect.getsource(function)}\n"
+    program = f"import linreg\nfrom linreg import *\nLINE, PLANE = {LINE}, {PLANE}\n"
+    program += f"TOLERANCE = {RUNTIMES.get(name, TOLERANCE)}\n"
+    program += f"MANY = {300 if name == 'cortex-m0' else MANY}\n"
+    program += "".join(map(inspect.getsource, [close, refused, function]))
     program += f"result = {function.__name__}(linreg, *{arguments!r})\n"
     program += "if result:\n    import json\nprint(json.dumps(result) if result else 'null')\n"
     (folder / "main.py").write_text(program)  # Skulpt has no json.
@@ -4140,17 +4222,12 @@ def run_in(name, folder, function, *arguments, source=SOURCE):
     return json.loads(done.stdout)
 
 
-def check_the_small_library(lr, tolerance):
-    def close(found, expected):
-        assert len(found) == len(expected)
-        for a, b in zip(found, expected):
-            assert abs(a - b) <= tolerance * abs(b), (found, expected)
-
-    x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+def check_the_three_methods(lr):
+    x, y = LINE
     volts = [3, 3.5, 4.25, 4.5, 5, 5.75]
     for method in lr.fit_line, lr.fit_normal_equation:
         fit = method(x, y)
-        close([fit.intercept_, fit.predict(6), fit.score(x, y)] + fit.coef_, [2.2, 5.8, 0.6, 0.6])
+        close([fit.intercept, fit.predict(6), fit.score(x, y), fit.slope], [2.2, 5.8, 0.6, 0.6])
         assert "coef_ = [0." in repr(fit)
         for start in 820000001, 1765 * 10**15 + 1, -(10**12):
             fit = method([start + t for t in range(0, 30, 5)], volts)
@@ -4163,34 +4240,76 @@ def check_the_small_library(lr, tolerance):
     close([fit.intercept_] + fit.coef_, [0.14256, 0.46512])
     m = lr.SmallMatrix([[4, 7], [2, 6]])
     close(((m + m * 2).inverse() @ m.T).rows[0], [-2.5 / 3, -1])
+    assert m.T.T == m != m.T and m.shape == (2, 2)
 
+
+def check_a_fit_that_is_edited(lr):
+    fit = lr.fit_line([100, 200, 300], [0, 50, 100])
+    fit.intercept_ -= 10
+    assert fit.predict(200) == 40
+    fit.coef_[0] /= 2
+    assert lr.Fit(fit.intercept_, fit.coef_, fit.point, fit.height).predict(200) == -10
+    refused(AttributeError, "slope", lambda: lr.Fit(0, [1, 2]).slope)
+
+
+def check_what_the_small_library_reads(lr):
+    x, y = LINE
+    close(lr.fit_line((v for v in x), map(float, y)).coef_, [0.6])
+    close(lr.fit_normal_equation(zip(x, [v > 2 for v in x]), [1, 2, 6, 7, 8]).coef_, [1, 3])
     for words, action in [
         ("not None", lambda: lr.fit_line([1, None], [1, 2])),
         ("not '2'", lambda: lr.fit_line([1, 2], [1, "2"])),
         ("not nan", lambda: lr.fit_line([1, float("nan")], [1, 2])),
+        ("type set", lambda: lr.fit_line({1, 2}, [1, 2])),
+        ("type dict", lambda: lr.fit_line([1, 2], {1: 2, 3: 4})),
         ("length", lambda: lr.fit_normal_equation([[1], [2, 3]], [1, 2])),
         ("constant", lambda: lr.fit_line([0.1] * 5, y)),
         ("depend", lambda: lr.fit_normal_equation([[v / 7, v / 7 + 273.15] for v in x], y)),
+        ("depend", lr.SmallMatrix([[1, 0, 0], [3, 0, 0], [5, 3, 1]]).inverse),
         ("learning_rate", lambda: [loss for _, loss in lr.descend(x, y, 1)]),
     ]:
-        try:
-            action()
-        except ValueError as error:
-            assert words in str(error), error
-        else:
-            raise AssertionError("not refused: " + words)
+        refused(ValueError, words, action)
 
 
 @pytest.mark.parametrize("name", [*RUNTIMES, "skulpt"])
-def test_the_small_library_runs_in(name, tmp_path):
-    tolerance = RUNTIMES.get(name, 1e-12)
-    assert run_in(name, tmp_path, check_the_small_library, tolerance, source=cut_after(1)) is None
+@pytest.mark.parametrize(
+    "check",
+    [check_the_three_methods, check_a_fit_that_is_edited, check_what_the_small_library_reads],
+)
+def test_the_small_library_runs_in(name, check, tmp_path):
+    assert run_in(name, tmp_path, check, source=SMALL.read_text()) is None
 
 
+def check_the_small_library_on_a_board(lr):
+    import array
+    from collections import deque
+
+    x, y = LINE
+    ring = deque((), 5)
+    for value in x:
+        ring.append(value)
+    for held in array.array("h", x), bytearray(x), memoryview(bytes(x)), ring:
+        close(lr.fit_line(held, y).coef_, [0.6])
+    refused(ValueError, "not a long list", lr.fit_line, [[["x" * 999] * 9999]], [1])
+
+    # A PT100 sensor, whose ohms at these degrees are from IEC 60751's formula
+    ohms, celsius = [100, 103.9, 107.79, 111.67, 115.54, 119.4], range(0, 60, 10)
+    advice = "subtract a middle value from x"
+    refused(ValueError, advice, lr.fit_normal_equation, [[r, r * r] for r in ohms], celsius)
+    rows = [[r - 110, (r - 110) ** 2] for r in ohms]
+    close(lr.fit_normal_equation(rows, celsius).predict(rows[1:]), celsius[1:], 1e-4)
+
+
+@pytest.mark.parametrize("name", ["micropython-f32", "micropython-f30"])
+def test_the_small_library_with_a_boards_data_runs_in(name, tmp_path):
+    check = check_the_small_library_on_a_board
+    assert run_in(name, tmp_path, check, source=SMALL.read_text()) is None
+
+
+@every_feature
 @pytest.mark.parametrize("name", RUNTIMES)
-def test_every_feature_runs_in(name, tmp_path):
-    many = 300 if name == "cortex-m0" else 4000
-    assert run_in(name, tmp_path, check_every_feature, RUNTIMES[name], many) is None
+def test_every_feature_runs_in(name, check, tmp_path):
+    assert run_in(name, tmp_path, check) is None
 
 
 @every_cut
@@ -4243,7 +4362,9 @@ def test_a_save_remembers_how_coarse_its_decay_was(tmp_path):
     assert model.partial_fit(4, 8).coef_ == [2]
 
 
-def test_every_feature_runs_locked_down(capsys):
-    banned = "open", "eval", "exec", "compile", "input", "print", "globals", "vars"
-    check_every_feature(load_with(math, **dict.fromkeys(banned)), 1e-12)
+@every_feature
+def test_every_feature_runs_with_only_the_builtins_that_the_docs_list(check, capsys):
+    page = (ROOT / "docs" / "boards.md").read_text("utf-8")
+    small, more = [set(text.split()) for text in re.findall(r"```text\n(.*?)```", page, re.S)[-2:]]
+    check(load_with(math, **dict.fromkeys(set(vars(builtins)) - small - more)))
     assert capsys.readouterr() == ("", "")

@@ -12,10 +12,10 @@ longer linreg.py that goes on with exact models and statistics.
 
 import math
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
 TYPE_CHECKING = False
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type checkers.
     from typing import overload
 
 # ======================================================================================
@@ -32,8 +32,12 @@ if TYPE_CHECKING:
 # Squaring keeps the misses from cancelling. The last term, the L2 or ridge penalty, steadies a
 # fit to few or similar observations by holding the coefficients down. Take it as 0 at first.
 #
-# The maths comes first. Then comes care with floats, which gets about half of a float's 16 digits
-# or more right, or says why it cannot. Last comes the reading of input. Fractions are exact.
+# Sums of products do the work: _dot(a, b) is a[0] * b[0] + a[1] * b[1] + ..., the "dot product",
+# which comments write as sum(a * b).
+#
+# Each method opens by reading its input into lists, checking it, and moving it near 0 if need be.
+# That is explained below the maths. It keeps about 8 of a float's 16 digits or more, or says why it
+# cannot. Given only Fractions, a fit is exact.
 
 # ---- The maths -----------------------------------------------------------------------
 
@@ -50,8 +54,9 @@ def fit_line(x: "Data", y: "Data") -> "Fit":
     _check_solvable([x], y)
     origins, (x, y) = _move_near_zero([x, y])
 
-    # The best line goes through the two means. Let dx and dy be each point's deviations from them.
-    # A line of slope b then misses by b * dx - dy, and the sum of the squared misses is
+    # If a line's misses do not average 0, moving it up or down improves it. So the best line goes
+    # through the two means. Let dx and dy be each point's deviations from them. A line of slope b
+    # then misses by b * dx - dy, and the sum of the squared misses is
     #
     #     b^2 * sum(dx * dx) - 2 * b * sum(dx * dy) + sum(dy * dy)
     #
@@ -60,7 +65,7 @@ def fit_line(x: "Data", y: "Data") -> "Fit":
     mean_y, dy = _mean_and_deviations(y)
     slope = _dot(dx, dy) / _dot(dx, dx)
     intercept = mean_y - slope * mean_x
-    return _move_back(intercept, [slope], origins)
+    return _move_back(intercept, [slope], origins)  # Fit(intercept, [slope]), if nothing was moved
 
 
 def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
@@ -73,15 +78,18 @@ def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
     """
     columns, y, lambda_reg = _read_problem(X, y, lambda_reg)
     _check_solvable(columns, y, lambda_reg)
-    origins, (*columns, y) = _move_near_zero(columns + [y])
+    origins, moved = _move_near_zero(columns + [y])
+    columns, y = moved[:-1], moved[-1]
 
-    # Let the matrix D have each feature's dx as a column, and its transpose D' have them as rows.
-    # The product D'D then has sum(dx * dx) for each pair of features, and fit_line's
+    # At the best fit no feature can explain any more of the misses: each has sum(dx * miss) = 0.
+    # That is an equation for each. With features x and z, a miss is a * dx + b * dz - dy, and so
     #
-    #     sum(dx * dx) * slope = sum(dx * dy)       becomes       D'D coef = D'dy
+    #     sum(dx * dx) * a + sum(dx * dz) * b = sum(dx * dy)
+    #     sum(dz * dx) * a + sum(dz * dz) * b = sum(dz * dy)
     #
-    # A penalty adds n * lambda_reg to the diagonal of D'D. Many books keep the means in, give X a
-    # column of 1s for the intercept, and write X'X w = X'y. That is the same fit.
+    # Books call the table of sums on the left D'D, and write D'D coef = D'dy, or with the means
+    # kept in, X'X w = X'y. Multiplying (@) by the table's inverse leaves coef by itself. A penalty
+    # adds to its diagonal: n * lambda_reg, since these are sums and the loss is a mean.
     means, deviations = zip(*[_mean_and_deviations(column) for column in columns])
     mean_y, dy = _mean_and_deviations(y)
     DtD = SmallMatrix(_dot_each_pair(deviations))
@@ -107,8 +115,8 @@ def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -
 
     n = len(y)
     rows = _transposed(columns)
-    intercept = 0 / learning_rate  # 0.0, or a Fraction if the rate is one
-    coef = [intercept] * len(columns)
+    zero = 0 / learning_rate  # It is 0.0, but stays a Fraction if the rate is a Fraction.
+    intercept, coef = zero, [zero] * len(columns)
     while True:
         errors = [intercept + _dot(coef, row) - yi for row, yi in zip(rows, y)]
         loss = _dot(errors, errors) / n + lambda_reg * _dot(coef, coef)
@@ -116,9 +124,9 @@ def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -
             raise ValueError(_DIVERGED)
         yield Fit(intercept, coef), loss
 
-        # The gradient is how fast the loss rises with each unknown. An error's square rises by
-        # 2 * error times as much as the error: that is by 1 for the intercept, and by xj for
-        # coef[j]. Step against it. The rate sets how far, and if it is too large we overshoot.
+        # The gradient is how fast the loss rises with each unknown. Nudging the intercept by h
+        # moves each error by h, and so its square by about 2 * error * h. Nudging coef[j] does xj
+        # times as much. Step against the gradient: the rate sets how far, and may overshoot.
         intercept_gradient = 2 * _sum(errors) / n
         intercept -= learning_rate * intercept_gradient
         for j, xj in enumerate(columns):
@@ -131,11 +139,6 @@ def _mean_and_deviations(values: "list[float]") -> "tuple[float, list[float]]":
     return mean, [value - mean for value in values]
 
 
-def _dot(a: "Iterable[N]", b: "Iterable[N]") -> "N":
-    """Return the dot product, a[0] * b[0] + a[1] * b[1] + ..., which comments write sum(a * b)."""
-    return _sum([u * v for u, v in zip(a, b)])
-
-
 def _dot_each_pair(vectors: "Sequence[list[float]]") -> "Rows":
     """Return the table of their dot products. It is symmetric, so half of the work will do."""
     table = _identity(len(vectors))
@@ -146,6 +149,7 @@ def _dot_each_pair(vectors: "Sequence[list[float]]") -> "Rows":
 
 
 def _identity(n: int) -> "list[list[Any]]":
+    """Return I, which has 1s on its diagonal and 0s elsewhere, and multiplies as 1 does."""
     return [[int(i == j) for j in range(n)] for i in range(n)]
 
 
@@ -201,7 +205,7 @@ class SmallMatrix:
         return type(self)([[_dot(row, column) for column in columns] for row in self.rows])
 
     def inverse(self) -> "Self":
-        """Return the matrix Z for which self @ Z is the identity, I, by Gauss-Jordan."""
+        """Return the matrix Z for which self @ Z is I, by Gauss-Jordan."""
         A, n = self.rows, len(self.rows)
         _require(self.shape == (n, n), "the shape", self.shape, "square")
 
@@ -216,9 +220,9 @@ class SmallMatrix:
         while to_do:
             # The pivot is the entry that we divide by. Books take the columns in order, but a small
             # pivot magnifies rounding. So find the largest left, in column k, and swap it to row k.
-            _, best, k = max([(abs(rows[i][j]), i, j) for i in to_do for j in to_do])
+            _, pivot_row, k = max([(abs(rows[i][j]), i, j) for i in to_do for j in to_do])
             to_do.remove(k)
-            rows[k], rows[best] = rows[best], rows[k]
+            rows[k], rows[pivot_row] = rows[pivot_row], rows[k]
             pivot = rows[k][k]
             if pivot == 0:
                 raise ValueError(_SINGULAR)
@@ -236,14 +240,17 @@ class SmallMatrix:
 class Fit:
     """An `intercept_` and a list `coef_`. If you change them, the predictions follow.
 
+    To restore a fit to timestamps with all its digits, pass its `point` and `height` too.
+
     >>> Fit(2.2, [0.6]).predict([6, 7])
     [5.8, 6.4]
     """
 
+    _anchor: "Any" = None
+
     def __init__(self, intercept: float, coef: "Data", point: "Any" = None, height: "Any" = None):
         self.intercept_ = _read_number(intercept, "intercept")
         self.coef_ = _read_numbers(coef, "coef")
-        self._anchor: Any = None
         if point is not None:
             self._pass_through(point, height)
 
@@ -303,7 +310,7 @@ class Fit:
             return 0.0 if any(errors) else 1.0
         return 1 - unexplained / _dot(dy, dy)
 
-    # The maths ends here. The rest of a Fit keeps `point` and `height` true to the other two.
+    # The maths ends here. The rest keeps `point` and `height` true to `intercept_` and `coef_`.
 
     @property
     def point(self) -> "list[float]":
@@ -368,15 +375,15 @@ def _move_back(intercept: float, coef: "list[float]", origins: "list[float]") ->
     return Fit(height - _dot(coef, point), coef, point if any(point) else None, height)
 
 
-_FAR = 64  # times the distance from the first value to the last. Nearer, 0 costs under 2 digits.
+_FAR = 64  # Data that lie within 64 times their width of 0 lose under 2 digits by staying there.
 
 
 def _origin(values: "list[float]") -> float:
-    """Return the first value if the values lie far from 0, and else 0."""
+    """Return the first value if it is far from 0, beside its distance from the last. Else 0."""
     return values[0] if abs(values[0]) > _FAR * abs(values[-1] - values[0]) else 0
 
 
-_GROUP = 8 if _is_lost(1e-9, 1.0) else 300  # Shorter floats need smaller groups.
+_GROUP = 8 if _is_lost(1e-9, 1.0) else 500  # Shorter floats need smaller groups.
 
 
 def _sum(values: "Sequence[N]") -> "N":
@@ -386,7 +393,19 @@ def _sum(values: "Sequence[N]") -> "N":
     return sum(values)
 
 
-if sum([1.0, 1e-30, -1.0]):  # From Python 3.12 sum keeps small terms, as does a quicker _dot.
+def _dot(a: "Sequence[N]", b: "Sequence[N]") -> "N":
+    """Return a[0] * b[0] + a[1] * b[1] + ..., likewise in groups."""
+    if len(a) > _GROUP:
+        starts = range(0, len(a), _GROUP)
+        return _sum([_dot(a[i : i + _GROUP], b[i : i + _GROUP]) for i in starts])
+    total: "N" = 0  # noqa: UP037
+    for u, v in zip(a, b):
+        total += u * v
+    return total
+
+
+# From Python 3.12, sum loses no small terms. Nor does math.sumprod, which is a quicker _dot.
+if sum([1.0, 1e-30, -1.0]) > 0:
     _dot = getattr(math, "sumprod", _dot)
 
 
@@ -410,7 +429,7 @@ def _is_in_last_digits(difference: float, value: float) -> bool:
 
 
 def _checked_span(values: "list[float]", name: str) -> float:
-    """Return max - min, unless its square overflows in a sum, or comes within 6 digits of 0."""
+    """Return max - min, unless its square is near the largest float, or the smallest."""
     span = max(values) - min(values)
     squares = len(values) * span * span
     if span and not (_are_finite([squares]) and _are_finite([10**6 / span / span])):
@@ -423,8 +442,9 @@ _SMALL_RESIDUAL = 0.001  # It is near 1 or more if A is singular, and near 0 if 
 
 def _check_inverse(A: "Rows", Z: "Rows") -> None:
     """Refuse an inverse Z of A that has lost half of its digits or more."""
-    # Rounding errors can have grown `growth` times, which costs half the digits once 1 is lost
-    # beside its square. That measure is blind where A has 0s, so also look at R = A Z - I.
+    # Rounding errors can have grown `growth` times. From 10^8, half the digits are gone, and 1 is
+    # lost beside growth^2. But where A has 0s, growth overlooks entries of Z that are wrong. So
+    # multiply back as well: the residual R = A Z - I has to be small.
     growth = _size_of_product(A, Z)
     columns = _transposed(Z)
     R = [[_dot(row, z) - int(i == j) for j, z in enumerate(columns)] for i, row in enumerate(A)]
@@ -477,14 +497,14 @@ def _read_problem(X: "Data", y: "Data", lambda_reg: float = 0) -> "tuple[Rows, l
 def _read_columns(X: "Data", name: str) -> "Rows":
     """Return the columns of some rows. Numbers that are not in rows make a single column."""
     items = iter(_in_order(X, name))
-    rows: Rows = []
-    for item in items:
-        if not (rows or _is_sequence(item)):
+    rows = []
+    for i, item in enumerate(items):
+        if i == 0 and not _is_sequence(item):
             return [_read_numbers([item] + list(items), name)]
         row = list(_in_order(item, "a row"))  # now, as a generator may refill it for the next
         rows.append(row)
         if not row or len(row) != len(rows[0]):
-            raise ValueError(_RAGGED % (len(rows) - 1, len(rows[0]) or "1 or more", len(row)))
+            raise ValueError(_RAGGED % (i, len(rows[0]) or "1 or more", len(row)))
     return [_read_numbers(x, f"column {j} of {name}") for j, x in enumerate(zip(*rows))]
 
 
@@ -534,7 +554,7 @@ def _plain(value: "Any") -> "Any":
 
 
 def _are_finite(values: "Data") -> bool:
-    """Are these all Python's own numbers, and finite? Any other value spoils their sum."""
+    """Is their sum a finite float? One value that is not Python's own finite number spoils it."""
     try:
         total = sum(values, 0.0)
     except (OverflowError, TypeError, ValueError):

@@ -80,7 +80,7 @@ def test_two_steps_of_descent_with_l2():
 def test_l2_shrinks_the_slope_and_descent_arrives_there():
     # slope = 6 / (10 + 5 * 2) = 0.3, and the intercept is 4 - 0.3 * 3 = 3.1.
     solved = fit_normal_equation(x, y, lambda_reg=2)
-    ((arrived, _),) = islice(descend(x, y, 0.05, lambda_reg=2), 1000, 1001)
+    arrived, _ = after(1000, descend(x, y, 0.05, lambda_reg=2))
     for fit in solved, arrived:
         assert (fit.intercept, fit.slope) == approx((3.1, 0.3))
 
@@ -93,6 +93,11 @@ WIDE = [[1, 4, 2, 7], [3, 1, 5, 2], [6, 2, 1, 3]], [10, 7, 12]
 
 def near(expected, rel=1e-11):
     return approx(expected, rel=rel, abs=0)
+
+
+def after(count, steps):
+    """Return the fit and the loss after so many steps."""
+    return next(islice(steps, count, None))
 
 
 def estimates(fit):
@@ -129,7 +134,7 @@ def test_fractions_are_exact():
     X = [[v, v + Fraction(v * v, 10**40)] for v in exactly(x)]  # Floats would be refused.
     assert estimates(fit_normal_equation(X, [3 + a + 2 * b for a, b in X])) == [3, 1, 2]
 
-    ((fit, loss),) = islice(descend(x, y, Fraction("0.01")), 2, 3)
+    fit, loss = after(2, descend(x, y, Fraction("0.01")))
     assert estimates(fit) == exactly(["0.14256", "0.46512"]) and isinstance(loss, Fraction)
 
 
@@ -339,7 +344,7 @@ def test_the_advice_on_a_diverging_descent_works():
     prices = [200_000 + 50_000 * v for v in x]
     with pytest.raises(ValueError, match="lower learning_rate, or standardise X"):
         list(descend(prices, y, 0.1))
-    ((fit, _),) = islice(descend([(v - 3) / 2**0.5 for v in x], y, 0.1), 200, 201)
+    fit, _ = after(200, descend([(v - 3) / 2**0.5 for v in x], y, 0.1))
     assert estimates(fit) == near([4, 0.6 * 2**0.5])
 
 
@@ -428,7 +433,7 @@ CALLS = {
         lambda values: memoryview(bytes(values)),
         lambda values: dict(enumerate(values)).values(),
         lambda values: map(float, values),
-        lambda values: namedtuple("Row", "keys columns c d e".split()[: len(values)])(*values),
+        lambda values: namedtuple("Row", ["keys", "columns", *"cde"][: len(values)])(*values),
     ],
 )
 def test_whatever_holds_numbers_in_order(hold):
@@ -480,7 +485,7 @@ def test_foreign_numbers_become_pythons_own_wherever_they_stand():
     line = fit_line([0, *map(Foreign, [10000, 20000, 30000, 15000])], [0, 1, 2, 3, 1.5])
     assert [line.slope, line.predict(Foreign(50000))] == near([0.0001, 5])
     assert fit_normal_equation(x, y, Foreign(2)).slope == near(0.3)
-    assert list(islice(descend(x, y, Foreign(0.01)), 2))[1][0].slope == near(0.264)
+    assert after(1, descend(x, y, Foreign(0.01)))[0].slope == near(0.264)
     assert (SmallMatrix([[2]]) * Foreign(3)).rows == [[6]]
 
 
