@@ -3588,16 +3588,11 @@ def test_the_r_squared_of_a_weighted_fit_needs_its_weights():
 
 
 def test_the_pictures_in_the_docs_are_what_their_examples_make():
-    def run(page):
-        text = (ROOT / page).read_text("utf-8")
-        examples = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
-        doctest.DocTestRunner().run(examples, clear_globs=False)
-        return examples.globs
-
-    pictures = {"rate-" + k: v for k, v in run("docs/recipes.md")["pictures"].items()}
-    pictures["line"] = run("README.md")["svg"]
-    for name, svg in pictures.items():
-        assert (ROOT / "docs" / f"{name}.svg").read_text() == svg
+    text = (ROOT / "docs" / "recipes.md").read_text("utf-8")
+    examples = doctest.DocTestParser().get_doctest(text, {}, "recipes", None, 0)
+    doctest.DocTestRunner().run(examples, clear_globs=False)
+    for name in "small", "good", "large":
+        assert (ROOT / "docs" / f"rate-{name}.svg").read_text() == examples.globs["pictures"][name]
 
 
 def test_any_encoding_can_save_a_plot():

@@ -1,16 +1,16 @@
-"""What the checks share. Importing this puts benchmarks/ and linreg.py on the path."""
+"""What the checks share. Importing it puts benchmarks/, the examples and linreg.py on the path."""
 
 from __future__ import annotations
 
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any, NoReturn
 
-sys.path.insert(1, str(Path(__file__).resolve().parent.parent / "benchmarks"))
+from cut import ROOT
 
-import common  # noqa: F401
+EXAMPLES = ROOT / "docs" / "examples"
+sys.path[:0] = [str(ROOT), str(ROOT / "benchmarks"), str(EXAMPLES)]
 
 
 def check(name: str, holds: bool) -> bool:

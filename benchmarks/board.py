@@ -9,7 +9,7 @@ from pathlib import Path
 
 from common import ROOT
 
-RUNTIMES = ROOT / ".runtimes"  # as .ci/install-runtimes fills it
+RUNTIMES = ROOT / ".runtimes"  # as .ci/runtimes/install fills it
 MARGIN = 32  # KiB
 
 

@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-SOURCE = (ROOT / "linreg.py").read_text()
 sys.path[:0] = [str(ROOT), str(ROOT / ".ci")]
 
 Rows = list[list[float]]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from board import Board, compiled
-from common import SOURCE, print_header, print_row
-from cut import PARTS, cut_after
+from common import print_header, print_row
+from cut import PARTS, SOURCE, cut_after
 
 SMALL = """
 from linreg import fit_line

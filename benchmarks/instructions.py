@@ -9,7 +9,8 @@ import sys
 from collections.abc import Iterator
 
 from board import Board, compiled
-from common import SOURCE, print_header, print_row
+from common import print_header, print_row
+from cut import SOURCE
 
 SETUP = """
 import gc, probe

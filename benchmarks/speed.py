@@ -14,7 +14,8 @@ from pathlib import Path
 
 import mpmath
 import plain
-from common import SOURCE, best_times, make_data, print_header, print_row
+from common import best_times, make_data, print_header, print_row
+from cut import SOURCE
 from runstats.core import Regression
 
 from linreg import LinearRegression, LinearRegressionGD, SimpleLinearRegression, fit_line

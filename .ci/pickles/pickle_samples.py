@@ -9,6 +9,7 @@ import pickle
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ WEIGHTS = [1, 2, 0.5, 0, 3, 1, 1, 0.25]
 # What is stored, or worked out exactly, has to come back bit for bit.
 EXACT = """coef_ intercept_ slope intercept loss_history_ n_iter_ converged_ lambda_reg
     fit_intercept degree learning_rate num_iterations note rows shape names estimates n
-    df_residual""".split()
+    df_residual point height""".split()
 CLOSE = """std_errors t_values p_values conf_int covariance vif r_squared adj_r_squared
     residual_std_error f_statistic f_p_value residuals leverage studentized_residuals
     cooks_distance leave_one_out_errors durbin_watson""".split()
@@ -83,6 +84,16 @@ def samples() -> dict[str, tuple[Any, Any]]:
         models["with another degree"] = changed(Curve().fit(x, y), degree=3), x
         others["diagnostics"] = Exact().fit(X, y).diagnostics(X, y)
         others["weighted diagnostics"] = Curve().fit(x, y, WEIGHTS).diagnostics(x, y, WEIGHTS)
+    if hasattr(linreg, "Fit"):
+        edited = linreg.fit_line([0.0, *x[1:]], y)
+        edited.intercept_ -= 10  # In 0.4.0 that did not reach its predictions.
+        models["Fit of a line"] = linreg.fit_line(x, y), x
+        models["Fit of timestamps"] = linreg.fit_line(times, y), times
+        models["Fit of two features"] = linreg.fit_normal_equation(X, y), X
+        models["Fit in Fractions"] = linreg.fit_line(*[[*map(Fraction, v)] for v in (x, y)]), x
+        models["Fit of a descent"] = next(islice(linreg.descend(X, y, 0.01), 9, None))[0], X
+        models["Fit, edited"] = edited, x
+        others["SmallMatrix"] = linreg.SmallMatrix([[4, 7.5], [2, 6]])
     return {**models, **{name: (thing, None) for name, thing in others.items()}}
 
 

@@ -1,19 +1,15 @@
-"""Does x_from, as printed in docs/recipes.md, agree with outside references? Needs Rscript."""
+"""Does x_from, of docs/examples/calibration.py, agree with R? Needs Rscript."""
 
 from __future__ import annotations
 
-import contextlib
-import io
 import itertools
 import math
-import re
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from checks import check, finish, refused
-from common import ROOT
+from checks import check, finish
+from calibration import x_from
 
 from linreg import LinearRegression, PolynomialRegression
 
@@ -26,11 +22,7 @@ WEIGHTS: dict[str, Callable[[float], float] | None] = {
 }
 
 # The words by which each of R's verdicts is known in the recipe's errors.
-REFUSALS = {
-    "never": "never reaches",
-    "several": "more than one x",
-    "unbounded": "unbounded",
-}
+REFUSALS = {"never": "never reaches", "several": "more than one x"}
 
 # The recipe searches a grid. To be independent of that, R finds x and the ends as roots of
 # polynomials: (curve - y)^2 - (half the band)^2 is one, since each 1 / weight is a quadratic.
@@ -61,15 +53,15 @@ verdict <- function(x, y, sample, degree, weight, level) {
   below <- ends_for(c(1 / w(min(x)), 0, 0))
   above <- ends_for(solve(outer(1:3, 0:2, "^"), 1 / rep_len(weight(1:3), 3)))
   ends <- c(below[below < min(x)], above[above >= min(x)])
-  if (!length(ends)) return("unbounded")
+  if (!length(ends)) return(c(sprintf("%.17g", root), -Inf, Inf, !any(inside), 1))
   from <- c(-Inf, ends)
   to <- c(ends, Inf)
   probes <- (pmax(from, min(ends) - 1) + pmin(to, max(ends) + 1)) / 2
   counts <- (from < root & root < to) | (from < max(x) & min(x) < to)
   kept <- which(counts & excess(probes) < 0)
-  if (any(kept %in% c(1, length(probes)))) return("unbounded")
-  low <- uniroot(excess, probes[min(kept) - 1:0], tol=1e-15)$root
-  high <- uniroot(excess, probes[max(kept) + 0:1], tol=1e-15)$root
+  refined <- function(pair) uniroot(excess, probes[pair], tol=1e-15)$root
+  low <- if (min(kept) == 1) -Inf else refined(min(kept) - 1:0)
+  high <- if (max(kept) == length(probes)) Inf else refined(max(kept) + 0:1)
   c(sprintf("%.17g", c(root, low, high)), !any(inside), length(kept))
 }
 """
@@ -84,28 +76,13 @@ class Case(NamedTuple):
     level: float = 0.95
 
 
-def load_recipe() -> tuple[dict[str, Any], str, str]:
-    """Paste the function's block alone. Return its names, the examples and their output."""
-    page = (ROOT / "docs" / "recipes.md").read_text("utf-8")
-    section = page.split("### x from a reading\n")[1].split("\n### ")[0]
-    source, examples, output = re.findall(r"```(?:python|text)\n(.*?)```", section, re.DOTALL)
-    names: dict[str, Any] = {}
-    exec(source, names)
-    return names, examples, output
-
-
-PASTED, EXAMPLES, OUTPUT = load_recipe()
-X_FROM = PASTED["x_from"]
-
-
-def from_recipe(case: Case, pass_weight: bool = True) -> list[float] | str:
+def from_recipe(case: Case) -> list[float] | str:
     """Return x, low, high and outside, or the message of the refusal."""
     weight = WEIGHTS[case.weight]
     model = LinearRegression() if case.degree == 1 else PolynomialRegression(case.degree)
     model.fit(case.known, case.readings, [weight(x) for x in case.known] if weight else None)
     try:
-        given = weight if pass_weight else None
-        return list(X_FROM(case.sample, model, case.known, given, case.level))
+        return list(x_from(case.sample, model, case.known, weight, case.level))
     except ValueError as error:
         return str(error)
 
@@ -156,7 +133,7 @@ def against_r() -> Iterator[bool]:
     answers = from_r(cases)
     yield check(f"R answered {len(cases)} cases", len(answers) == len(cases))
     gaps: list[float] = []
-    outside = passing = split = 0
+    outside = passing = split = endless = 0
     for case, answer in zip(cases, answers):
         ours = from_recipe(case)
         if answer[0] in REFUSALS:
@@ -166,11 +143,12 @@ def against_r() -> Iterator[bool]:
         else:
             *numbers, is_outside, stretches = answer
             x, low, high = map(float, numbers)
-            gaps += [abs(a / b - 1) for a, b in zip(ours, (x, low, high))]
+            gaps += [0 if a == b else abs(a / b - 1) for a, b in zip(ours, (x, low, high))]
             agrees = all(gap <= 1e-9 for gap in gaps[-3:]) and ours[3:] == [is_outside == "TRUE"]
             outside += is_outside == "TRUE"
             passing += is_outside == "FALSE" and (low < min(case.known) or high > max(case.known))
             split += stretches != "1"
+            endless += math.isinf(high - low)
         if not agrees:
             yield check(f"{case}: {ours}, but R has {answer}", False)
     worst = max(gaps, default=1)
@@ -178,75 +156,11 @@ def against_r() -> Iterator[bool]:
     yield check(f"{outside} with x outside the standards", outside > 0)
     yield check(f"{passing} with x inside, and an end outside", passing > 0)
     yield check(f"{split} that span two stretches", split > 0)
+    yield check(f"{endless} with an infinite end", endless > 0)
     for refusal, words in REFUSALS.items():
         count = answers.count([refusal])
         yield check(f"{count} cases that R refuses: {words}", count > 0)
 
 
-def against_literals() -> Iterator[bool]:
-    # Graybill and Iyer (1996, p. 431), as quoted in inst/tinytest/test_calibrate.R of
-    # github.com/bgreenwell/investr at fe94c82.
-    degrees = range(96, 111, 2)
-    shown = [95.71, 98.16, 99.52, 102.09, 103.79, 106.18, 108.14, 110.21]
-    # Schoeneman, Dyer and Earl (1971), which is investr's `whisky`. The figures are noted beside
-    # a call of investr's invest in a public R script, headed "Whiskey data from JSM 2000".
-    years = [0, 0.5, 1, 2, 3, 4, 5, 6, 7, 8]
-    proof = [104.6, 104.1, 104.4, 105.0, 106.0, 106.8, 107.7, 108.7, 110.6, 112.1]
-    for name, case, figures in [
-        ("thermometer", Case(degrees, shown, [104]), "103.995 103.4 104.6"),
-        ("thermometer at 90%", Case(degrees, shown, [100], level=0.9), "100.1 99.63 100.59"),
-        ("whisky", Case(years, proof, [108], 2), "5.2329 4.6776 5.7352"),
-        ("a perfect line, by hand", Case([0, 1, 2], [1, 3, 5], [2.4]), "0.700000000 " * 3),
-    ]:
-        ours, expected = from_recipe(case), figures.split()
-        if not isinstance(ours, str):
-            places = [len(figure.partition(".")[2]) for figure in expected]
-            ours = " ".join(f"{value:.{n}f}" for value, n in zip(ours, places))
-        yield check(f"{name}: {ours}", ours.split() == expected)
-
-
-def documented() -> Iterator[bool]:
-    printed = io.StringIO()
-    with contextlib.redirect_stdout(printed):
-        exec(EXAMPLES, dict(PASTED))
-    yield check("the examples print what the page shows", printed.getvalue() == OUTPUT)
-
-
-def edges() -> Iterator[bool]:
-    known = [0, 1, 2]
-    line = LinearRegression().fit(known, [1, 3, 5.1])
-    listed = X_FROM([3], line, known)
-    for sample in 3, 3.0, Decimal(3), (3,), iter([3]):
-        name = type(sample).__name__
-        yield check(f"a reading as {name}", X_FROM(sample, line, known) == listed)
-
-    perfect = LinearRegression().fit(known, [1, 3, 5])
-    for reading, expected in (1, 0), (5, 2), (-1, -1), (2001, 1000):
-        *numbers, outside = X_FROM(reading, perfect, known)
-        agrees = all(math.isclose(v, expected, abs_tol=1e-12) for v in numbers)
-        yield check(f"1 + 2 x = {reading}", agrees and outside == (expected not in known))
-
-    one_point = LinearRegression(fit_intercept=False).fit([8, 8, 8], [3.75, 4, 4.25])
-    x, low, high, _ = X_FROM(3, one_point, [8])
-    yield check("one standard and the origin", math.isclose(x, 6) and low < x < high)
-
-
-def misuse() -> Iterator[bool]:
-    weighted = Case([1, 2, 3, 4], [1.1, 1.9, 3.1, 4], [2.5, 2.6], weight="1 / x")
-    refusal = from_recipe(weighted, pass_weight=False)
-    yield check("a weighted fit needs the sample's weight", "weight" in str(refusal))
-    refusal = from_recipe(Case([0, 1], [0, 2], [1]))
-    yield check("two standards bound nothing", "unbounded" in str(refusal))
-
-    known = [0, 1, 2]
-    line = LinearRegression().fit(known, [1, 3, 5.1])
-    yield refused("NaN", ["reading is nan"], X_FROM, math.nan, line, known)
-    yield refused("an infinite replicate", ["reading is inf"], X_FROM, [3, math.inf], line, known)
-    yield refused("no readings", [], X_FROM, [], line, known)
-    flat = LinearRegression().fit(known, [1, 1, 1])
-    yield refused("a reading off a flat line", [REFUSALS["never"]], X_FROM, 2, flat, known)
-    yield refused("a reading on a flat line", [REFUSALS["several"]], X_FROM, 1, flat, known)
-
-
 if __name__ == "__main__":
-    finish(against_r(), against_literals(), documented(), edges(), misuse())
+    finish(against_r())

@@ -90,11 +90,32 @@ def arrays() -> Iterator[bool]:
 
 
 def in_part_1() -> Iterator[bool]:
-    """A list of NumPy's ints would wrap around as it is summed. Its doubles are Python's floats."""
-    x, y = np.array([1, 2, 3, 4, 5]) * 6000, [2, 4, 5, 4, 5]
+    # By hand, these points have intercept 2.2 and slope 0.6 / 6000. As int16, their sums overflow.
+    x, y = np.array([1, 2, 3, 4, 5]) * 6000, np.array([2, 4, 5, 4, 5])
+    short = x.astype("int16")
     for fit in fit_line, fit_normal_equation:
-        yield refused("a list of int16", ["tolist()"], fit, list(x.astype("int16")), y)
-        yield report("a list of float64", estimates(fit(list(x / 6000), y)), [2.2, 0.6], 1e-15)
+        for name, values in {
+            **{code: x.astype(code) for code in ("int16", "uint64", "float32", "float64", "O")},
+            "a list of int16": list(short),
+            "int16 after a plain int": [6000, *short[1:]],
+            "a list of float64": list(x / 1),
+            "a Series' values": pd.Series(x, dtype="Int64").array,
+        }.items():
+            found = estimates(fit(values, y))
+            yield report(f"{fit.__name__} of {name}", found, [2.2, 0.0001], 1e-15)
+            yield check("in Python's own floats", set(map(type, found)) == {float})
+        yield refused("dates", ["entry 0"], fit, x.astype("datetime64[ns]"), y)
+        yield refused("a masked value", ["entry 1"], fit, np.ma.masked_equal(x, 12000), y)
+
+    rows = np.column_stack([A, B]).astype("int8")
+    for X in rows, list(rows), pd.DataFrame(rows).itertuples(index=False):
+        yield report("rows of int8", estimates(fit_normal_equation(X, Y)), [3, 1, 2], 1e-13)
+    for library in pd, pl:
+        for held in library.Series(A), library.DataFrame({"a": A}):
+            advice = ["to_numpy().tolist()"]
+            yield refused(type(held).__name__, advice, fit_normal_equation, held, A)
+            found = fit_normal_equation(held.to_numpy().tolist(), A).coef_
+            yield report("that advice", found, [1], 1e-15)
 
 
 def labels() -> Iterator[bool]:
@@ -109,6 +130,9 @@ def labels() -> Iterator[bool]:
         model = LinearRegression().fit(train, y_train)
         yield check(f"{name}: and names", repr(model).endswith("y = 3 + 1 a + 2 b>"))
         yield refused(f"{name}: swapped columns", ["order"], model.predict, test[["b", "a"]])
+        yield refused(f"{name}: a column too few", ["missing", "'b'"], model.predict, test[["a"]])
+        gap = library.DataFrame({"a": [1, 2], "b": [1, None]})
+        yield refused(f"{name}: a gap", ["row 1, column b"], model.predict, gap)
         yield check(f"{name}: axis labels", ">cost<" in plot(frame["a"], y))
         for Model in MODELS:
             model = Model().fit(frame[["a"]], y)
@@ -196,6 +220,9 @@ def named_tuples() -> Iterator[bool]:
         yield report("itertuples", model.predict(frame.itertuples(index=False)), Y, 1e-12)
         swapped = frame[["b", "a"]].itertuples(index=False)
         yield refused("itertuples in another order", ["order"], model.predict, swapped)
+    for field in "items", "keys", "columns":
+        rows = frame.rename(columns={"a": field}).itertuples(index=False)
+        yield report(f"a field {field}", estimates(LinearRegression().fit(rows, Y)), [3, 1, 2], 0)
 
 
 def numbered_columns() -> Iterator[bool]:
@@ -270,7 +297,7 @@ def single_precision() -> Iterator[bool]:
 
 
 def strangers() -> Iterator[bool]:
-    """Each of these has to be read rightly, or refused with advice to convert it."""
+    """What is not read is refused, with advice to convert it."""
     array = np.column_stack([A, B]).astype(float)
     for X in [
         pa.table({"a": A, "b": B}),
@@ -285,13 +312,11 @@ def strangers() -> Iterator[bool]:
         sparse.dok_matrix(array),
     ]:
         kind = type(X).__name__
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                found = estimates(LinearRegression().fit(X, Y))
-        except ValueError as error:
-            yield check(f"refuses {kind}: {error}", "convert" in str(error) and kind in str(error))
-        else:
-            yield report(kind, found, [3, 1, 2], 0)
+        with warnings.catch_warnings(action="ignore"):
+            if kind == "ListArray":
+                yield report(kind, estimates(LinearRegression().fit(X, Y)), [3, 1, 2], 0)
+            else:
+                yield refused(kind, ["convert", kind], LinearRegression().fit, X, Y)
     four: Any = np.int64(4)
     product = Matrix([[2**62]]) * four
     yield check("a Matrix times an int64", product.rows == [[2**64]])

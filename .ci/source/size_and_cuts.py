@@ -1,4 +1,4 @@
-"""Is linreg.py within its budget of lines, and is each cut that the README calls clean so?"""
+"""Is each size within its budget of lines, and is each cut that the docs call clean so?"""
 
 from __future__ import annotations
 
@@ -9,15 +9,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from checks import check, finish
-from cut import ROOT, SOURCE, cut_after
+from cut import ROOT, cut_after
 
-MOST_LINES = 3599  # Raise it only for something that is worth the reader's time.
+# For the cut after each of these parts. Raise one only for what is worth the reader's time.
+MOST_LINES = {1: 600, 9: 3900}
 CLEAN_CUTS = 1, 2, 5, 6, 7, 8  # After Parts 3 and 4, some methods have lost their part.
 
 
 def length() -> Iterator[bool]:
-    lines = SOURCE.count("\n")
-    yield check(f"{lines:,} lines of {MOST_LINES:,}", lines <= MOST_LINES)
+    for part, most in MOST_LINES.items():
+        lines = cut_after(part).count("\n")
+        yield check(f"up to Part {part}: {lines:,} lines of {most:,}", lines <= most)
 
 
 def linters(part: int) -> Iterator[bool]:

@@ -24,6 +24,7 @@ from sklearn import (
     pipeline,
     preprocessing,
 )
+from sklearn.utils.estimator_checks import check_estimator
 
 from linreg import (
     LinearRegression,
@@ -122,7 +123,40 @@ def scaled_copies() -> Iterator[bool]:
     ]:
         for Model in LinearRegression, LinearRegressionGD:
             fit = pipeline.make_pipeline(scaler, Model()).fit
-            yield refused(name, ["x0, x1"], fit, np.column_stack(columns), rng.normal(size=50))
+            X = np.column_stack(columns)
+            yield refused(name, ["x0, x1"], fit, X, rng.normal(size=50))
+
+    single = np.column_stack([pressure, pressure * 0.750062]).astype("float32")
+    fit = scaled(LinearRegression()).fit
+    yield refused("a scaled copy in float32", ["x0, x1"], fit, single, rng.normal(size=50))
+
+
+def made_up_labels(Exact: Any) -> Iterator[bool]:
+    """With frames as output, scikit-learn labels some rows 0, 1, 2, ... whatever they were."""
+    frame, y = datasets.load_diabetes(return_X_y=True, as_frame=True)
+    frame, _, y, _ = train_test_split(frame, y)
+
+    def transformed(model: Any, X: Any, y: Any) -> Any:
+        scaler = preprocessing.StandardScaler()
+        return compose.TransformedTargetRegressor(model, transformer=scaler).fit(X, y).score(X, y)
+
+    def validated(model: Any, X: Any, y: Any) -> Any:
+        return model_selection.cross_val_score(scaled(model), X, y, error_score="raise").mean()
+
+    with config_context(transform_output="pandas"):
+        for use, X in (transformed, frame), (validated, frame.to_numpy()):
+            yield refused(use.__name__, ["labels of both"], use, Exact(), X, y)
+            ours = use(Exact(), frame.to_numpy(), y.to_numpy())
+            yield report("that advice", [ours], [use(linear_model.LinearRegression(), X, y)], 1e-9)
+
+
+def estimator_checks() -> Iterator[bool]:
+    """docs/libraries.md says what scikit-learn's own checks find."""
+    with warnings.catch_warnings(action="ignore"):
+        results = check_estimator(LinearRegression(), on_fail=None)
+    statuses = [result["status"] for result in results]
+    counts = statuses.count("passed"), statuses.count("failed")
+    yield check(f"check_estimator: {counts} pass and fail", counts == (39, 19))
 
 
 def cross_validation(dressed: Callable[[Any], Any]) -> Iterator[bool]:
@@ -180,6 +214,7 @@ def documented() -> Iterator[bool]:
     failed, attempted = doctest.DocTestRunner().run(examples, clear_globs=False)
     yield check(f"the examples of {page.name}", attempted > 0 and not failed)
     yield from in_wrappers(examples.globs["Exact"])
+    yield from made_up_labels(examples.globs["Exact"])
 
 
 def in_wrappers(Model: Any) -> Iterator[bool]:
@@ -222,4 +257,5 @@ if __name__ == "__main__":
             for dressed in (bare, mixed_in)
         ],
         documented(),
+        estimator_checks(),
     )

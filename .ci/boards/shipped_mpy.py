@@ -13,7 +13,8 @@ from pathlib import Path
 
 from checks import check, finish
 from board import RUNTIMES, Board, compiled
-from common import ROOT, SOURCE
+from common import ROOT
+from cut import SOURCE
 
 from linreg import __version__
 
@@ -25,7 +26,7 @@ def up_to_date() -> Iterator[bool]:
     is_current = MPY.exists() and MPY.read_bytes() == compiled(SOURCE)
     yield check("linreg.mpy is the compile of linreg.py", is_current)
     if not is_current:
-        print(f"     Remake it and commit it, after `.ci/install-runtimes .runtimes`: {REMAKE}")
+        print(f"     Remake it and commit it, after `.ci/runtimes/install .runtimes`: {REMAKE}")
     version = json.loads((ROOT / "package.json").read_text())["version"]
     yield check(f"package.json has {version}, and linreg.py {__version__}", version == __version__)
 

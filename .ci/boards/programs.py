@@ -1,35 +1,30 @@
-"""Do the programs of docs/boards.md print what it shows, and do they hold up on a board?"""
+"""Do the examples for boards print there what they print here, and do they hold up?"""
 
 from __future__ import annotations
 
+import doctest
 import math
 import re
 import subprocess
-import tempfile
+import sys
 from collections.abc import Iterator
 from fractions import Fraction
-from pathlib import Path
 
-from checks import check, finish
+from checks import EXAMPLES, check, finish
 from board import Board, compiled
-from cut import ROOT, SOURCE, cut_after
+from cut import ROOT, SMALL, SOURCE
 
-PAGE = (ROOT / "docs" / "boards.md").read_text()
-EXAMPLES = re.findall(r"```python\n((?:(?!```).)*)```\n+```text\n(.*?)```", PAGE, re.DOTALL)
-BATTERY, THERMISTOR, LOAD_CELL = [program for program, _ in EXAMPLES]
 BOARDS = "micropython-f32", "micropython-f30"
-PART_1 = cut_after(1)
+PART_1 = SMALL.read_text()
 HEAP = 90  # KiB
 HOUR, EPOCH = 3600, 820000000
 SOON, FLAT = "too soon to tell", "flat, or changing within the noise"
 
-# This takes the place of the page's `readings`. Each printed line gets the true time before it.
-READINGS = """
+# This runs battery.py on other readings. Each printed line gets the true time before it.
+SIMULATION = """
+import battery
 held = [bytearray(1008) for _ in range(40)]  # the application's 40 KiB, with their headers
-true_time, show = 0, print
-
-def print(*words):
-    show(true_time, *words)
+true_time = 0
 
 def readings():
     global true_time
@@ -40,17 +35,23 @@ def readings():
             bytearray(2048)
         yield {clock}, round({cell}) + seed % 17 - 8
 
-
+battery.readings = readings
+battery.print = lambda *words: print(true_time, *words)
+battery.main()
 """
 FALLING = "4100 - t / 180"  # 20 mV an hour, so it is at the cutoff of 3,500 mV after 30 hours
 
 
 def simulated(start: float, stop: float, cell: str = FALLING, clock: str = "t") -> str:
     """Return the battery program, on this cell and clock, from one hour to another."""
-    ours = READINGS.format(start=int(start * HOUR), stop=int(stop * HOUR), cell=cell, clock=clock)
-    program, count = re.subn(r"(?ms)^def readings\(.*?\n\n\n", ours, BATTERY)
-    assert count == 1
-    return program
+    return SIMULATION.format(start=int(start * HOUR), stop=int(stop * HOUR), cell=cell, clock=clock)
+
+
+def holding(example: str, runtime: str = BOARDS[0], module: str | bytes = PART_1) -> Board:
+    """Return a board that has this example, and by default the small library as source."""
+    board = Board(module, runtime)
+    (board.folder / example).write_text((EXAMPLES / example).read_text())
+    return board
 
 
 def reports(board: Board, program: str) -> list[tuple[float, str]]:
@@ -88,27 +89,37 @@ def day(board: Board) -> Iterator[tuple[str, bool]]:
     yield "after its file is cut short", starts_afresh(said, 16)
 
 
-def as_printed() -> Iterator[bool]:
-    yield check("every program has its output", PAGE.count("```python") == len(EXAMPLES))
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "linreg.py").write_text(SOURCE)
-        (command,) = re.findall(r"(?m)^sed .*", PAGE)
-        subprocess.run(command, shell=True, cwd=folder, check=True)
-        cut = Path(folder, "part1.py").read_text()
-    yield check("the page's command leaves Part 1", cut.rstrip("#= \n") == PART_1.rstrip())
-
-    for program, output in EXAMPLES:
-        title = program.splitlines()[0].strip("# ")
-        module, kib = (compiled(SOURCE), 100) if program == LOAD_CELL else (cut, 56)
+def as_on_a_desktop() -> Iterator[bool]:
+    whole = compiled(SOURCE)
+    cases: list[tuple[str, str | bytes, int]] = [
+        ("battery.py", PART_1, 80),
+        ("thermistor.py", PART_1, 80),
+        ("load_cell.py", whole, 110),
+        ("disk_forecast.py", whole, 120),
+    ]
+    for example, module, kib in cases:
+        desktop = holding(example, module=SOURCE)
+        expected = subprocess.check_output([sys.executable, example], cwd=desktop.folder, text=True)
         for runtime in [*BOARDS, "micropython"]:
             heap = kib if runtime in BOARDS else 2 * kib  # Its words are twice as wide.
-            printed = Board(module, runtime).run(program, heap)
-            yield check(f"{title}, on {runtime} in {heap} KiB", printed == output)
+            printed = Board(module, runtime).run((EXAMPLES / example).read_text(), heap)
+            yield check(f"{example} on {runtime} in {heap} KiB", printed == expected != "")
+
+
+def short_recipes() -> Iterator[bool]:
+    examples = doctest.DocTestParser().get_examples(
+        (ROOT / "docs" / "boards.md").read_text("utf-8")
+    )
+    program = "".join(example.source for example in examples)
+    expected = "".join(example.want for example in examples)
+    for runtime in BOARDS:
+        printed = Board(PART_1, runtime).run(program, 80)
+        yield check(f"the recipes of boards.md on {runtime}", printed == expected != "")
 
 
 def battery_day() -> Iterator[bool]:
     for runtime in BOARDS:
-        for name, holds in day(Board(PART_1, runtime)):
+        for name, holds in day(holding("battery.py", runtime)):
             yield check(f"a day on {runtime} in {HEAP} KiB: the hours left {name}", holds)
 
 
@@ -120,18 +131,18 @@ def other_cells() -> Iterator[bool]:
         ("a charging cell", "3700 + t / 90", "charging"),
         ("a cell below the cutoff", "3490 - t / 180", "empty"),
     ]:
-        board = Board(PART_1)
+        board = holding("battery.py")
         said = reports(board, simulated(0, 6, cell))[1:] + reports(board, simulated(7, 12, cell))
         yield check(f"{name} is '{words}'", {outlook for _, outlook in said} == {words})
 
-    board = Board(PART_1)
+    board = holding("battery.py")
     reports(board, simulated(0, 4, "3700 - t / 900"))
     said = reports(board, simulated(5, 9))
     yield check("a new cell starts afresh", said[0][1] == SOON and is_right(*said[-1], 0.03))
 
 
 def battery_files() -> Iterator[bool]:
-    board = Board(PART_1)
+    board = holding("battery.py")
     saved = board.folder / "battery.json"
     reports(board, simulated(0, 4))
     whole = saved.read_bytes()
@@ -167,15 +178,25 @@ def exact_celsius(ohms: int) -> float:
 
 
 def thermistor() -> Iterator[bool]:
-    imports = THERMISTOR[: THERMISTOR.index("\nohms = ")]
-    restore = THERMISTOR[THERMISTOR.index("# After a restart") :].replace("%.2f", "%.4f")
+    restart = """
+import thermistor
+for ohms in 20000, 5000, 1000:
+    print(ohms, thermistor.temperature(thermistor.load(), ohms))
+"""
     for runtime in BOARDS:
-        board = Board(PART_1, runtime)
-        board.run(THERMISTOR, HEAP)
-        said = re.findall(r"(\d+) ohms: (\S+) C", board.run(imports + restore, HEAP) or "")
+        board = holding("thermistor.py", runtime)
+        board.run("import thermistor; thermistor.main()", HEAP)
+        said = [line.split() for line in (board.run(restart, HEAP) or "").splitlines()]
         worst = max(abs(float(celsius) - exact_celsius(int(ohms))) for ohms, celsius in said)
         yield check(f"the thermistor, restored on {runtime}: off by {worst:.4f} C", worst < 0.005)
 
 
 if __name__ == "__main__":
-    finish(as_printed(), battery_day(), other_cells(), battery_files(), thermistor())
+    finish(
+        as_on_a_desktop(),
+        short_recipes(),
+        battery_day(),
+        other_cells(),
+        battery_files(),
+        thermistor(),
+    )

@@ -82,7 +82,7 @@ def up_to_date() -> Iterator[bool]:
     is_current = PICTURE.exists() and PICTURE.read_text() == "\n".join(drawing())
     yield check("docs/valley.svg is the path of descend", is_current)
     if not is_current:
-        print("     Redraw it and commit it: python .ci/valley.py --write")
+        print("     Redraw it and commit it: PYTHONPATH=.ci python3 .ci/pictures/valley.py --write")
 
 
 if __name__ == "__main__":

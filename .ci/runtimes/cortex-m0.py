@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Run a script on emulated Cortex-M0 firmware, with the linreg.py or linreg.mpy beside it.
 
-.ci/install-runtimes copies this to where .ci/build-boards left the firmware.
+.ci/runtimes/install copies this to where .ci/runtimes/build-boards left the firmware.
 """
 
 import argparse

@@ -1,0 +1,113 @@
+"""Tests of calibration.py. Figures marked R are from R 4.2's lm, and .ci/ checks many more."""
+
+import math
+from decimal import Decimal
+
+import calibration
+import pytest
+from calibration import detection_limit, x_from
+from pytest import approx
+
+from linreg import LinearRegression, PolynomialRegression
+
+KNOWN = [0, 1, 2]
+LINE = LinearRegression().fit(KNOWN, [1, 3, 5.1])
+PERFECT = LinearRegression().fit(KNOWN, [1, 3, 5])
+FLAT = LinearRegression().fit(KNOWN, [1, 1, 1])
+DECADES = [1, 10, 100, 500, 1000], [0.011, 0.093, 1.08, 4.7, 10.3]
+
+
+def test_it_runs(capsys):
+    calibration.main()
+    assert [line for line in capsys.readouterr().out.splitlines() if ":" in line] == [  # R
+        "x = 4.933, from 4.492 to 5.373; outside: False",
+        "x = 12.013, from 11.472 to 12.588; outside: True",
+        "detection limit: 0.484",
+        "x = 4.758, from 4.600 to 4.922; outside: False",
+        "x = 850.140, from 669.018 to 1165.799; outside: False",
+        "detection limit: 0.250",
+    ]
+
+
+def test_graybill_and_iyers_thermometer():
+    # Graybill and Iyer (1996, p. 431), as quoted in inst/tinytest/test_calibrate.R of
+    # github.com/bgreenwell/investr at fe94c82.
+    degrees = range(96, 111, 2)
+    shown = [95.71, 98.16, 99.52, 102.09, 103.79, 106.18, 108.14, 110.21]
+    line = LinearRegression().fit(degrees, shown)
+    x, low, high, _ = x_from(104, line, degrees)
+    assert (round(x, 3), round(low, 1), round(high, 1)) == (103.995, 103.4, 104.6)
+    x, low, high, _ = x_from(100, line, degrees, level=0.9)
+    assert (round(x, 1), round(low, 2), round(high, 2)) == (100.1, 99.63, 100.59)
+
+
+def test_the_age_of_a_whisky():
+    # Schoeneman, Dyer and Earl (1971), which is investr's `whisky`. The figures are noted beside
+    # a call of investr's invest in a public R script, headed "Whiskey data from JSM 2000".
+    years = [0, 0.5, 1, 2, 3, 4, 5, 6, 7, 8]
+    proof = [104.6, 104.1, 104.4, 105.0, 106.0, 106.8, 107.7, 108.7, 110.6, 112.1]
+    found = x_from(108, PolynomialRegression(2).fit(years, proof), years)
+    assert [round(v, 4) for v in found[:3]] == [5.2329, 4.6776, 5.7352]
+
+
+@pytest.mark.parametrize(
+    "reading, x, outside",
+    [(2.4, 0.7, False), (1, 0, False), (5, 2, False), (-1, -1, True), (2001, 1000, True)],
+)
+def test_a_perfect_line(reading, x, outside):
+    assert x_from(reading, PERFECT, KNOWN) == (*[approx(x, rel=1e-9, abs=1e-12)] * 3, outside)
+
+
+@pytest.mark.parametrize("sample", [3, 3.0, Decimal(3), (3,), iter([3])])
+def test_kinds_of_reading(sample):
+    assert x_from(sample, LINE, iter(KNOWN)) == x_from([3], LINE, KNOWN)
+
+
+def test_one_standard_and_the_origin():
+    line = LinearRegression(fit_intercept=False).fit([8, 8, 8], [3.75, 4, 4.25])
+    x, low, high, _ = x_from(3, line, [8])
+    assert x == approx(6) and low < x < high
+
+
+def test_two_standards_give_x_but_bound_nothing():
+    line = LinearRegression().fit([0, 1], [0, 2])
+    assert x_from(1, line, [0, 1]) == (0.5, -math.inf, math.inf, False)
+    assert detection_limit(line, [0, 1]) == math.inf
+
+
+@pytest.mark.parametrize(
+    "sample, model, message",
+    [
+        (math.nan, LINE, "reading is nan"),
+        ([3, math.inf], LINE, "reading is inf"),
+        ([], LINE, "at least one"),
+        (2, FLAT, "never reaches"),
+        (1, FLAT, "more than one x"),
+    ],
+)
+def test_refusals(sample, model, message):
+    with pytest.raises(ValueError, match=message):
+        x_from(sample, model, KNOWN)
+
+
+def test_a_weighted_fit_needs_its_weight_function():
+    line = LinearRegression().fit(*DECADES, [1 / x for x in DECADES[0]])
+    with pytest.raises(ValueError, match="the fit is weighted"):
+        x_from(2.5, line, DECADES[0])
+    with pytest.raises(ValueError, match="the fit is weighted"):
+        detection_limit(line, DECADES[0])
+
+
+@pytest.mark.parametrize("power, limit", [(1, 3.47803915534), (2, 0.249682977952)])  # R
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_detection_limit_takes_the_lowest_standards_weight(power, limit, sign):
+    def weight(x):
+        return 9 / x**power  # Their scale does not matter.
+
+    known, readings = DECADES[0][::-1], [sign * v for v in DECADES[1][::-1]]
+    line = LinearRegression().fit(known, readings, map(weight, known))
+    assert detection_limit(line, known, weight) == approx(limit, rel=1e-9)
+
+
+def test_a_flat_line_detects_nothing():
+    assert detection_limit(FLAT, KNOWN) == math.inf
