@@ -134,12 +134,12 @@ def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -
             coef[j] -= learning_rate * coef_gradient
 
 
-def _mean_and_deviations(values: "list[float]") -> "tuple[float, list[float]]":
+def _mean_and_deviations(values: "Vector") -> "tuple[float, Vector]":
     mean = _sum(values) / len(values)
     return mean, [value - mean for value in values]
 
 
-def _dot_each_pair(vectors: "Sequence[list[float]]") -> "Rows":
+def _dot_each_pair(vectors: "Sequence[Vector]") -> "Rows":
     """Return the table of their dot products. It is symmetric, so half of the work will do."""
     table = _identity(len(vectors))
     for i, u in enumerate(vectors):
@@ -272,7 +272,7 @@ class Fit:
         @overload
         def predict(self, X: float) -> float: ...
         @overload
-        def predict(self, X: "Data") -> "list[float]": ...
+        def predict(self, X: "Data") -> "Vector": ...
 
     def predict(self, X: "Any") -> "Any":
         """Return a list with a prediction for each row of X, or one number for one number."""
@@ -281,7 +281,7 @@ class Fit:
         columns = _read_columns(X, "X")
         return self._predictions(columns) if columns else []
 
-    def _predictions(self, columns: "Rows") -> "list[float]":
+    def _predictions(self, columns: "Rows") -> "Vector":
         if len(columns) != len(self.coef_):
             raise ValueError(_ROW_LENGTH % (len(self.coef_), len(columns)))
 
@@ -313,7 +313,7 @@ class Fit:
     # The maths ends here. The rest keeps `point` and `height` true to `intercept_` and `coef_`.
 
     @property
-    def point(self) -> "list[float]":
+    def point(self) -> "Vector":
         """The row that predictions count from."""
         return self._start()[0]
 
@@ -322,7 +322,7 @@ class Fit:
         """The prediction for the row `point`."""
         return self._start()[1]
 
-    def _start(self) -> "tuple[list[float], float]":
+    def _start(self) -> "tuple[Vector, float]":
         if self._anchor:
             intercept, coef, point, height = self._anchor  # as they were when the fit was made
             if list(self.coef_) == coef:
@@ -339,12 +339,13 @@ class Fit:
         self._anchor = self.intercept_, list(self.coef_), point, height
 
     def __setstate__(self, state: "dict[str, Any]") -> None:
-        self.__dict__.update(state)
         if "height" in state:  # It is a pickle of 0.4.0.
-            self._anchor = self.intercept_, list(self.coef_), state["point"], state["height"]
+            point, height = state.pop("point"), state.pop("height")
+            self._anchor = state["intercept_"], list(state["coef_"]), point, height
+        self.__dict__.update(state)
 
 
-def _slope(coef: "list[float]") -> float:
+def _slope(coef: "Vector") -> float:
     if len(coef) > 1:
         raise AttributeError(_NO_SLOPE)
     return coef[0]
@@ -360,7 +361,7 @@ def _is_lost(small: float, large: float) -> bool:
     return large + small == large
 
 
-def _move_near_zero(columns: "Rows") -> "tuple[list[float], Rows]":
+def _move_near_zero(columns: "Rows") -> "tuple[Vector, Rows]":
     """Return an origin for each column, and the columns as counted from those."""
     # No float is close enough to the mean of timestamps, but their differences are exact.
     origins = list(map(_origin, columns))
@@ -368,7 +369,7 @@ def _move_near_zero(columns: "Rows") -> "tuple[list[float], Rows]":
     return origins, moved
 
 
-def _move_back(intercept: float, coef: "list[float]", origins: "list[float]") -> "Fit":
+def _move_back(intercept: float, coef: "Vector", origins: "Vector") -> "Fit":
     """Return the Fit to the data as they were. Moving them has changed only the intercept."""
     *point, y_origin = origins
     height = y_origin + intercept
@@ -378,7 +379,7 @@ def _move_back(intercept: float, coef: "list[float]", origins: "list[float]") ->
 _FAR = 64  # Data that lie within 64 times their width of 0 lose under 2 digits by staying there.
 
 
-def _origin(values: "list[float]") -> float:
+def _origin(values: "Vector") -> float:
     """Return the first value if it is far from 0, beside its distance from the last. Else 0."""
     return values[0] if abs(values[0]) > _FAR * abs(values[-1] - values[0]) else 0
 
@@ -409,11 +410,11 @@ if sum([1.0, 1e-30, -1.0]) > 0:
     _dot = getattr(math, "sumprod", _dot)
 
 
-def _check_solvable(columns: "Rows", y: "list[float]", lambda_reg: float = 0) -> None:
+def _check_solvable(columns: "Rows", y: "Vector", lambda_reg: float = 0) -> None:
     """Refuse data that have no single best fit, or whose fit floats would get wrong."""
     if len(y) <= len(columns) and not lambda_reg:
         raise ValueError(_FEW_ROWS)
-    if len(columns) > 1000:
+    if len(columns) > 1000:  # The time to solve grows with the cube.
         raise ValueError(_MANY_FEATURES)
     _checked_span(y, "y")
     for j, x in enumerate(columns):
@@ -428,7 +429,7 @@ def _is_in_last_digits(difference: float, value: float) -> bool:
     return _is_lost(difference, 1000 * value)
 
 
-def _checked_span(values: "list[float]", name: str) -> float:
+def _checked_span(values: "Vector", name: str) -> float:
     """Return max - min, unless its square is near the largest float, or the smallest."""
     span = max(values) - min(values)
     squares = len(values) * span * span
@@ -482,7 +483,7 @@ _NO_SEQUENCE = (
 # Whatever holds numbers in order is read, once, into new lists of Python's own numbers.
 
 
-def _read_problem(X: "Data", y: "Data", lambda_reg: float = 0) -> "tuple[Rows, list[float], float]":
+def _read_problem(X: "Data", y: "Data", lambda_reg: float = 0) -> "tuple[Rows, Vector, float]":
     """Return the columns of X, y, and lambda_reg."""
     columns = _read_columns(X, "X")
     _require(len(columns) > 0, "X", X, "non-empty")
@@ -508,7 +509,7 @@ def _read_columns(X: "Data", name: str) -> "Rows":
     return [_read_numbers(x, f"column {j} of {name}") for j, x in enumerate(zip(*rows))]
 
 
-def _read_numbers(values: "Data", name: str, length: "int | None" = None) -> "list[float]":
+def _read_numbers(values: "Data", name: str, length: "int | None" = None) -> "Vector":
     numbers = list(_in_order(values, name))
     _require(len(numbers) > 0, name, values, "non-empty")
     _require(length in (None, len(numbers)), "the length of " + name, len(numbers), length)
@@ -583,7 +584,8 @@ if TYPE_CHECKING:  # the names in the quoted hints, which only a type checker re
     from typing_extensions import Self  # noqa: UP035
 
     Data = Iterable[Any]  # numbers (ints, floats or Fractions), or rows of them
-    Rows = list[list[float]]
+    Vector = list[float]
+    Rows = list[Vector]
     Steps = Iterator[tuple[Fit, float]]
     N = TypeVar("N", int, float)  # Given only ints, a function with this hint returns ints.
 
@@ -612,7 +614,6 @@ __all__ += ["mean_squared_error", "root_mean_squared_error", "mean_absolute_erro
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    Vector = list[float]
     Column = list[float]  # a checked number for each row. Those that came as ints are still ints.
     Ints = list[int]
     Exact = tuple[Ints, int]  # integers, and their unit

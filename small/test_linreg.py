@@ -230,7 +230,8 @@ def test_a_pickle_of_0_4_0_keeps_its_answers():
         assert (copy.intercept_, copy.coef_, copy.point) == (-3.53e18, [2], [NOON])
         assert copy.predict(NOON + 10) == near(21, 1e-15)
     fit.coef_[0] = 0
-    assert fit.predict(NOON) == -3.53e18
+    for copy in copies(fit):
+        assert copy.predict(NOON) == -3.53e18
 
 
 # ---- Care with floats ----------------------------------------------------------------
