@@ -3,7 +3,7 @@
     fit_line(x, y)                 the best straight line, from the two means
     fit_normal_equation(X, y)      the best fit to several features, by solving for it
     descend(X, y, learning_rate)   the same, by gradient descent
-    Fit                            what those three give: it predicts, and scores
+    Fit                            an intercept and coefficients, which can predict
     SmallMatrix                    products, and the inverse by Gauss-Jordan
 
 That is Part 1, a library by itself. linreg's repository has it as small/linreg.py, and has a
@@ -35,9 +35,9 @@ if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type check
 # Sums of products do the work: _dot(a, b) is a[0] * b[0] + a[1] * b[1] + ..., the "dot product",
 # which comments write as sum(a * b).
 #
-# Each method opens by reading its input into lists, checking it, and moving it near 0 if need be.
-# That is explained below the maths. It keeps about 8 of a float's 16 digits or more, or says why it
-# cannot. Given only Fractions, a fit is exact.
+# Each method opens by reading its input into lists. The first two also check it and, if need be,
+# move it near 0. That care, which stands below the maths, keeps about 8 of a float's 16 digits or
+# more, or says why it cannot. Given only Fractions, a fit is exact.
 
 # ---- The maths -----------------------------------------------------------------------
 
@@ -81,16 +81,18 @@ def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
     origins, moved = _move_near_zero(columns + [y])
     columns, y = moved[:-1], moved[-1]
 
-    # At the best fit no feature can explain any more of the misses: each has sum(dx * miss) = 0.
-    # That is an equation for each. With features x and z, a miss is a * dx + b * dz - dy, and so
+    # At the best fit each feature has sum(dx * miss) = 0. If not, fit_line would find a slope in
+    # the misses, and taking that away would improve the fit. With two features x and z, and their
+    # coefficients a and b, a miss is a * dx + b * dz - dy. So there are two equations:
     #
     #     sum(dx * dx) * a + sum(dx * dz) * b = sum(dx * dy)
     #     sum(dz * dx) * a + sum(dz * dz) * b = sum(dz * dy)
     #
-    # Books call the table of sums on the left D'D, and write D'D coef = D'dy, or with the means
-    # kept in, X'X w = X'y. Multiplying (@) by the table's inverse leaves coef by itself. A penalty
-    # adds to its diagonal: n * lambda_reg, since these are sums and the loss is a mean.
-    means, deviations = zip(*[_mean_and_deviations(column) for column in columns])
+    # Books call the table, or matrix, of sums on the left D'D, and those on the right D'dy. (With
+    # the means kept in, they are X'X and X'y.) To divide by a matrix, multiply (@) by its inverse.
+    # A penalty adds n * lambda_reg * b^2 to fit_line's parabola, and so n * lambda_reg to each of
+    # sum(dx * dx) and sum(dz * dz): the matrix's diagonal.
+    means, deviations = zip(*map(_mean_and_deviations, columns))  # zip(*...) unpairs the results.
     mean_y, dy = _mean_and_deviations(y)
     DtD = SmallMatrix(_dot_each_pair(deviations))
     Dtdy = [_dot(dx, dy) for dx in deviations]
@@ -115,7 +117,7 @@ def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -
 
     n = len(y)
     rows = _transposed(columns)
-    zero = 0 / learning_rate  # It is 0.0, but stays a Fraction if the rate is a Fraction.
+    zero = 0 / learning_rate  # We start from 0: a float, or a Fraction if the rate is one.
     intercept, coef = zero, [zero] * len(columns)
     while True:
         errors = [intercept + _dot(coef, row) - yi for row, yi in zip(rows, y)]
@@ -126,7 +128,8 @@ def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -
 
         # The gradient is how fast the loss rises with each unknown. Nudging the intercept by h
         # moves each error by h, and so its square by about 2 * error * h. Nudging coef[j] does xj
-        # times as much. Step against the gradient: the rate sets how far, and may overshoot.
+        # times as much, and moves the penalty's coef[j]^2 by 2 * coef[j] * h. Step against the
+        # gradient: the rate sets how far, and if it is too large we overshoot.
         intercept_gradient = 2 * _sum(errors) / n
         intercept -= learning_rate * intercept_gradient
         for j, xj in enumerate(columns):
@@ -161,7 +164,7 @@ class SmallMatrix:
     """A list of `rows`. Python calls its methods for A == B, A + B, A * 2 and the product A @ B.
 
     >>> A = SmallMatrix([[4, 2], [2, 2]])
-    >>> A @ [1, 10], A.inverse()
+    >>> A @ [1, 10], A.inverse()  # 24 = 4 * 1 + 2 * 10
     ([24, 22], SmallMatrix([[0.5, -0.5], [-0.5, 1.0]]))
     """
 
@@ -209,17 +212,18 @@ class SmallMatrix:
         A, n = self.rows, len(self.rows)
         _require(self.shape == (n, n), "the shape", self.shape, "square")
 
-        # Write A and I side by side, so that each row is an equation of A Z = I. Swapping two,
-        # dividing one by a number, or taking a multiple of one from another leaves Z as it was.
-        # These three steps turn [A | I] into [I | Z], a column at a time. In the example above:
+        # Write A and I side by side. Each row is an equation of A Z = I: the first below says that
+        # 4 times Z's first row and 2 times its second add up to [1, 0]. Equations stay true if we
+        # swap two, divide one by a number, or take a multiple of one from another. Such steps turn
+        # [A | I] into [I | Z], a column at a time:
         #
         #     4 2 | 1 0    ->    1 0.5 |  0.25 0    ->    1 0 |  0.5 -0.5
         #     2 2 | 0 1          0 1   | -0.5  1          0 1 | -0.5  1
         rows = [left + right for left, right in zip(A, _identity(n))]
-        to_do = list(range(n))
+        to_do = list(range(n))  # the columns still to clear, and so the rows that have no 1 yet
         while to_do:
             # The pivot is the entry that we divide by. Books take the columns in order, but a small
-            # pivot magnifies rounding. So find the largest left, in column k, and swap it to row k.
+            # pivot magnifies rounding. So find the largest left, and swap it on to the diagonal.
             _, pivot_row, k = max([(abs(rows[i][j]), i, j) for i in to_do for j in to_do])
             to_do.remove(k)
             rows[k], rows[pivot_row] = rows[pivot_row], rows[k]
@@ -240,10 +244,10 @@ class SmallMatrix:
 class Fit:
     """An `intercept_` and a list `coef_`. If you change them, the predictions follow.
 
-    To restore a fit to timestamps with all its digits, pass its `point` and `height` too.
-
     >>> Fit(2.2, [0.6]).predict([6, 7])
     [5.8, 6.4]
+
+    `point` and `height` are rarely needed. They restore a fit to timestamps with all its digits.
     """
 
     _anchor: "Any" = None
@@ -353,7 +357,8 @@ def _slope(coef: "Vector") -> float:
 
 # ---- Care with floats ----------------------------------------------------------------
 #
-# A float has 16 digits, or on a microcontroller 7, and each step of arithmetic rounds the last.
+# A student can stop here. The rest is for data on which the formulas above would lose digits: a
+# float has 16, or on a microcontroller 7, and each step of arithmetic rounds the last.
 
 
 def _is_lost(small: float, large: float) -> bool:
@@ -380,7 +385,7 @@ _FAR = 64  # Data that lie within 64 times their width of 0 lose under 2 digits 
 
 
 def _origin(values: "Vector") -> float:
-    """Return the first value if it is far from 0, beside its distance from the last. Else 0."""
+    """Return the first value if it is _FAR times as far from 0 as from the last, and else 0."""
     return values[0] if abs(values[0]) > _FAR * abs(values[-1] - values[0]) else 0
 
 
@@ -454,7 +459,7 @@ def _check_inverse(A: "Rows", Z: "Rows") -> None:
 
 
 def _size_of_product(A: "Rows", B: "Rows") -> float:
-    """Add up the terms of A B's diagonal, all taken as positive. Scaling does not change that."""
+    """Add up the terms of A B's diagonal, all taken as positive. No change of units alters it."""
     return sum([abs(a * B[j][i]) for i, row in enumerate(A) for j, a in enumerate(row)])
 
 

@@ -65,8 +65,8 @@ def test_two_steps_of_descent_with_l2():
     fit, loss = next(steps)
     assert (fit.intercept, fit.slope, loss) == (0, 0, 17.2)
 
-    # The gradient is 2 * mean(errors) = -8 and 2 * mean(x * errors) = -26.4. After a step of 0.01
-    # times that, the errors are -1.656 -3.392 -4.128 -2.864 -3.6, with squares of 52.45088 in all.
+    # The gradient is 2 * mean(errors) = -8 and 2 * mean(x * errors) = -26.4. Subtract 0.01 times
+    # that. The errors are then -1.656 -3.392 -4.128 -2.864 -3.6, with squares of 52.45088 in all.
     fit, loss = next(steps)
     assert (fit.intercept, fit.slope) == approx((0.08, 0.264))
     assert loss == approx(52.45088 / 5 + 2 * 0.264**2)
