@@ -114,7 +114,10 @@ def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -
     columns, y, lambda_reg = _read_problem(X, y, lambda_reg)
     learning_rate = _read_number(learning_rate, "learning_rate")
     _require(learning_rate > 0, "learning_rate", learning_rate, "above 0")
+    return _steps(columns, y, learning_rate, lambda_reg)
 
+
+def _steps(columns: "Rows", y: "Vector", learning_rate: float, lambda_reg: float) -> "Steps":
     n = len(y)
     rows = _transposed(columns)
     zero = 0 / learning_rate  # We start from 0: a float, or a Fraction if the rate is one.
@@ -286,16 +289,18 @@ class Fit:
         return self._predictions(columns) if columns else []
 
     def _predictions(self, columns: "Rows") -> "Vector":
-        if len(columns) != len(self.coef_):
-            raise ValueError(_ROW_LENGTH % (len(self.coef_), len(columns)))
+        coef = _read_numbers(self.coef_, "coef_")  # It may have been changed to anything.
+        if len(columns) != len(coef):
+            advice = _WRAP if len(columns) == 1 else ""
+            raise ValueError(_ROW_LENGTH % (len(coef), len(columns), advice))
 
         # prediction = intercept + coef[0] * x0 + coef[1] * x1 + ...
         #
         # As a rule `height` is the intercept, and `point` is all 0s. But with timestamps as x those
         # terms would be huge and nearly cancel, so then x counts from a point among the data.
-        predictions = [self.height] * len(columns[0])
+        predictions = [_read_number(self.height, "intercept_")] * len(columns[0])
         try:
-            for c, xj, start in zip(self.coef_, columns, self.point):
+            for c, xj, start in zip(coef, columns, self.point):
                 predictions = [p + c * (value - start) for p, value in zip(predictions, xj)]
         except OverflowError:  # Where a float would become inf, an int raises this.
             predictions = [float("inf")]
@@ -474,14 +479,13 @@ _SINGULAR = (
     " are powers of x, subtract a middle value from x first"
 )
 _DIVERGED = "the loss is too large for a float; lower learning_rate, or standardise X and y"
-_ROW_LENGTH = "a row's length must be %d, not %d; wrap a single row in a list"
+_ROW_LENGTH = "a row's length must be %d, not %d%s"
+_WRAP = "; wrap a single row in a list"
 _Y_LENGTH = "the length of y must be %d, not %d; if X is a list of columns, pass zip(*X)"
 _RAGGED = "the length of row %d must be %s, not %d"
 _NO_SLOPE = "with several coefficients there is no one slope; read coef_"
-_NO_SEQUENCE = (
-    "%s must be a list or another sequence, not of type %s; convert a Series or a frame to lists"
-    " with to_numpy().tolist()"
-)
+_NO_SEQUENCE = "%s must be a list or another sequence, not of type %s%s"
+_TO_LISTS = "; convert a Series or a frame to lists, with to_numpy().tolist()"
 
 # ---- Reading input -------------------------------------------------------------------
 #
@@ -537,7 +541,8 @@ def _in_order(values: "Any", name: str) -> "Any":
         return values
     signs = [hasattr(values, sign) for sign in ("issubset", "keys", "to_frame", "columns")]
     if any(signs) or not _is_sequence(values):
-        raise ValueError(_NO_SEQUENCE % (name, type(values).__name__))
+        advice = _TO_LISTS if hasattr(values, "to_numpy") else ""
+        raise ValueError(_NO_SEQUENCE % (name, type(values).__name__, advice))
     return _plain(values)
 
 
@@ -548,6 +553,8 @@ def _is_sequence(value: "Any") -> bool:
         iter(value)
     except TypeError:
         return False
+    except NotImplementedError:  # It is a memoryview of rows, which _plain can read.
+        pass
     return True
 
 

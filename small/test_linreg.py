@@ -418,7 +418,7 @@ def test_a_sparse_matrix_is_refused_if_and_only_if_it_is_singular():
 CALLS = {
     "fit_line": fit_line,
     "fit_normal_equation": fit_normal_equation,
-    "descend": lambda X, y: next(descend(X, y, 0.01)),
+    "descend": lambda X, y: descend(X, y, 0.01),
     "score": Fit(0, [1]).score,
 }
 
@@ -449,6 +449,11 @@ def test_whatever_holds_numbers_in_order(hold):
     assert SmallMatrix(map(hold, rows)) @ hold([1, 2]) == [6, 14, 23]
 
 
+def test_a_memoryview_of_rows():
+    rows = memoryview(bytes([2, 2, 4, 5, 7, 8])).cast("B", (3, 2))
+    assert fit_normal_equation(rows, PLANE[1]).predict(rows) == near(PLANE[1])
+
+
 def test_a_generator_may_refill_one_row():
     def rows(row):
         for row[:] in PLANE[0]:
@@ -466,10 +471,10 @@ def test_nothing_of_the_callers_is_held():
         ys[:] = [1 + 2 * v for v in xs]
     assert estimates(fit) == near([1, 2])
 
-    coef, rows = [1], [[1]]
-    fit, matrix = Fit(0, coef), SmallMatrix(rows)
-    coef[0] = rows[0][0] = 9
-    assert (fit.coef_, matrix.rows) == ([1], [[1]])
+    values, rows = [1], [[1]]
+    fit, matrix, steps = Fit(0, values), SmallMatrix(rows), descend(rows, values, 0.1)
+    values[0] = rows[0][0] = 9
+    assert (fit.coef_, matrix.rows, next(steps)[1]) == ([1], [[1]], 1)
 
 
 class Foreign:
@@ -488,11 +493,13 @@ def test_foreign_numbers_become_pythons_own_wherever_they_stand():
     assert fit_normal_equation(x, y, Foreign(2)).slope == near(0.3)
     assert after(1, descend(x, y, Foreign(0.01)))[0].slope == near(0.264)
     assert (SmallMatrix([[2]]) * Foreign(3)).rows == [[6]]
+    line.intercept_, line.coef_ = Foreign(1), [Foreign(2)]
+    assert line.predict(3) == 7
 
 
 def labelled(sign):
     """Return the numbers 1 and 2, in something that has this attribute."""
-    return type("Labelled", (list,), {sign: None})([1, 2])
+    return type("Labelled", (list,), {sign: None, "to_numpy": None})([1, 2])
 
 
 @pytest.mark.parametrize("name", CALLS)
@@ -515,7 +522,7 @@ def labelled(sign):
         (b"12", [1, 2], "not of type bytes"),
         (None, [1, 2], "not of type NoneType"),
         ([1, 2], set(range(9999)), "^y must be a list.*set"),
-        ([1, 2], {1: 2, 3: 4}, "^y must be a list.*dict"),
+        ([1, 2], {1: 2, 3: 4}, "^y must be a list.*dict$"),
         (labelled("to_frame"), [1, 2], "a Series or a frame to lists"),
         (labelled("columns"), [1, 2], "a Series or a frame to lists"),
     ],
@@ -550,7 +557,7 @@ def test_bad_input(name, X, y, message):
         (lambda: next(descend(x, y, "0.1")), "learning_rate"),
         (lambda: list(descend(x, y, 1e308)), "too large for a float"),
         (lambda: next(descend([1], [10**200], 1)), "too large for a float"),
-        (lambda: Fit(0, [1]).predict([[1, 2]]), "a row's length must be 1, not 2"),
+        (lambda: Fit(0, [1]).predict([[1, 2]]), "a row's length must be 1, not 2$"),
         (lambda: Fit(0, [1, 2]).predict([1650, 3]), "wrap a single row in a list"),
         (lambda: Fit(0, [1]).predict([[], []]), "length of row 0 must be 1 or more"),
         (lambda: Fit(0, [1]).predict(None), "a Fraction, not None"),

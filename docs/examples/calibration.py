@@ -2,8 +2,9 @@
 
 It needs the whole linreg.py beside it. Import it, or run it to see three calibrations.
 
-Fit the standards' readings against their `known` x. After a weighted fit, pass `weight`: a function
-from x to the weight of one reading, on the scale of the fit's weights.
+Fit the standards' readings against `known`, a flat list of their x, with LinearRegression or
+PolynomialRegression. After a weighted fit, pass `weight`: a function from x to the weight of one
+reading, on the scale of the fit's weights.
 """
 
 from __future__ import annotations
@@ -76,7 +77,11 @@ def _weights(
     """Return the weight at any x. Below the standards it is the lowest's, as 1/x has none at 0."""
     if weight is not None:
         return lambda v: weight(max(v, lowest))
-    model.predict_interval(lowest)  # This raises if the fit has weights.
+    model.predict_interval(lowest, sample_weight=1)  # This raises if it has no intervals at all.
+    try:
+        model.predict_interval(lowest)
+    except ValueError:
+        raise ValueError("the fit is weighted, so pass its weight function as `weight`") from None
     return lambda v: 1
 
 

@@ -92,9 +92,9 @@ def test_refusals(sample, model, message):
 
 def test_a_weighted_fit_needs_its_weight_function():
     line = LinearRegression().fit(*DECADES, [1 / x for x in DECADES[0]])
-    with pytest.raises(ValueError, match="the fit is weighted"):
+    with pytest.raises(ValueError, match="the fit is weighted.*`weight`"):
         x_from(2.5, line, DECADES[0])
-    with pytest.raises(ValueError, match="the fit is weighted"):
+    with pytest.raises(ValueError, match="the fit is weighted.*`weight`"):
         detection_limit(line, DECADES[0])
 
 
