@@ -2060,6 +2060,15 @@ def test_a_steep_fall_counts_below_a_gentle_one_but_not_above_the_suspect():
     assert estimates(LinearRegression().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
 
 
+def test_through_the_origin_a_vif_falls_no_lower_than_1():
+    # The highest falls from 1e15 to 1e8. The last column alone varies by a thousandth of its size.
+    signs = list(itertools.product([-1, 1], repeat=3))
+    X = [[1000.5 + a + gap for gap in (0, b * 3e-8, c * 1e-4)] for a, b, c in signs]
+    y = [b for _, b, _ in signs]
+    expected = [float(v) for v in exact_fit(X, y, fit_intercept=False)]
+    assert estimates(LinearRegression(fit_intercept=False).fit(X, y)) == expected
+
+
 def routes(new, X, y):
     """Yield a way to bring these rows to a new() model, for each way that there is."""
     half, stray = len(X) // 2, ([1e30 + 0.5] * len(X[0]), 0.1)

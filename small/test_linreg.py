@@ -202,7 +202,7 @@ def test_an_ordinary_fit_predicts_from_the_numbers_that_it_prints():
 
 def test_a_new_intercept_costs_timestamps_no_digits():
     fit = fit_line([2**50, 2**50 + 3], [0, 1])  # Floats near the intercept lie 1/16 apart.
-    fit.intercept_ += 1
+    fit.intercept_, fit.coef_ = fit.intercept_ + 1, tuple(fit.coef_)
     assert fit.predict(2**50 + 1) == near(4 / 3, 1e-15)
 
 
@@ -306,7 +306,8 @@ def test_timestamps_as_x_and_as_y(fit):
 
 @pytest.mark.parametrize("first, point", [(65, 65), (64, 0), (-65, -65)])
 def test_x_counts_from_its_first_value_only_if_that_saves_digits(first, point):
-    assert fit_line([first, first + 1], [0, 1]).point == [point]
+    for last in first + 1, first - 1:
+        assert fit_line([first, last], [0, 1]).point == [point]
 
 
 def test_a_long_sum_does_not_swamp_its_small_terms():
@@ -507,12 +508,12 @@ def labelled(sign):
     "X, y, message",
     [
         ([1, 2, 3], [1, 2], "length of y must be 3, not 2"),
-        ([], [], "must be non-empty"),
+        ([], [], "^[xX] must be non-empty"),
         ([1, math.nan, 3], [1, 2, 3], "entry 1 of [xX] must be a finite.*not nan"),
         ([1, 2, 3], [1, 2, math.inf], "entry 2 of y must be a finite.*not inf"),
         ([1, 10**400], [1, 2], "entry 1 .* that a float can hold"),
         ([1, 10**5000], [1, 2], "entry 1 .* that a float can hold"),
-        ([1, None, 3], [1, 2, 3], "entry 1.*not None"),
+        ([1, None, 3], [1, 2, 3], "entry 1.*not None$"),
         (["1", "2"], [1, 2], "entry 0.*not '1'"),
         ([1, 2], [1, 2j], "entry 1 of y"),
         ([1, 2], [1, Decimal("1.5")], "an int, a float or a Fraction, not Decimal"),
@@ -549,6 +550,7 @@ def test_bad_input(name, X, y, message):
         (lambda: fit_normal_equation([{1, 2}], [1]), "a row must be a list"),
         (lambda: fit_normal_equation([[1, 2], [2, 1]], [1, 2]), "too few rows"),
         (lambda: fit_normal_equation([range(1000)] * 10, range(10)), "too few rows"),
+        (lambda: fit_normal_equation([range(1000)] * 2, [0, 1e200], 1), "squares of y"),
         (lambda: fit_normal_equation([range(1001)] * 3, [1, 2, 3], 1), "1,000 features.*descend"),
         (lambda: fit_normal_equation([[v % 2, 1 - v % 2] for v in x], y), "depend on each other"),
         (lambda: fit_normal_equation(x, y, -1), "lambda_reg must be 0 or more"),
