@@ -35,9 +35,9 @@ if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type check
 # Sums of products do the work: _dot(a, b) is a[0] * b[0] + a[1] * b[1] + ..., the "dot product",
 # which comments write as sum(a * b).
 #
-# Each method opens by reading its input into lists. The first two also check it and, if need be,
-# move it near 0. That care, which stands below the maths, keeps about 8 of a float's 16 digits or
-# more, or says why it cannot. Given only Fractions, a fit is exact.
+# Each method opens by reading its input into lists. The first two also see that floats can solve
+# it, and if need be move it near 0. That care, which stands below the maths, keeps about 8 of a
+# float's 16 digits or more, or says why it cannot. Given only Fractions, a fit is exact.
 
 # ---- The maths -----------------------------------------------------------------------
 
@@ -83,16 +83,16 @@ def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
 
     # At the best fit each feature has sum(dx * miss) = 0. If not, fit_line would find a slope in
     # the misses, and taking that away would improve the fit. With two features x and z, and their
-    # coefficients a and b, a miss is a * dx + b * dz - dy. So there are two equations:
+    # coefficients b and c, a miss is b * dx + c * dz - dy. So there are two equations:
     #
-    #     sum(dx * dx) * a + sum(dx * dz) * b = sum(dx * dy)
-    #     sum(dz * dx) * a + sum(dz * dz) * b = sum(dz * dy)
+    #     sum(dx * dx) * b + sum(dx * dz) * c = sum(dx * dy)
+    #     sum(dz * dx) * b + sum(dz * dz) * c = sum(dz * dy)
     #
-    # Books call the table, or matrix, of sums on the left D'D, and those on the right D'dy. (With
-    # the means kept in, they are X'X and X'y.) To divide by a matrix, multiply (@) by its inverse.
-    # A penalty adds n * lambda_reg * b^2 to fit_line's parabola, and so n * lambda_reg to each of
-    # sum(dx * dx) and sum(dz * dz): the matrix's diagonal.
-    means, deviations = zip(*map(_mean_and_deviations, columns))  # zip(*...) unpairs the results.
+    # With DtD for the table, or matrix, of sums on the left, they are written DtD @ [b, c] = Dtdy.
+    # To divide by a matrix, multiply by its inverse. A penalty adds n * lambda_reg * b^2 to
+    # fit_line's parabola, and so n * lambda_reg to sum(dx * dx) and the rest of DtD's diagonal.
+    # Many books keep the means in, give X a column of 1s, and write X'X w = X'y: the same fit.
+    means, deviations = zip(*[_mean_and_deviations(column) for column in columns])
     mean_y, dy = _mean_and_deviations(y)
     DtD = SmallMatrix(_dot_each_pair(deviations))
     Dtdy = [_dot(dx, dy) for dx in deviations]
@@ -362,8 +362,8 @@ def _slope(coef: "Vector") -> float:
 
 # ---- Care with floats ----------------------------------------------------------------
 #
-# A student can stop here. The rest is for data on which the formulas above would lose digits: a
-# float has 16, or on a microcontroller 7, and each step of arithmetic rounds the last.
+# A student can stop here. This section keeps the formulas above from losing digits: a float has
+# 16, or on a microcontroller 7, and each step of arithmetic rounds the last.
 
 
 def _is_lost(small: float, large: float) -> bool:
@@ -415,8 +415,9 @@ def _dot(a: "Sequence[N]", b: "Sequence[N]") -> "N":
     return total
 
 
-# From Python 3.12, sum loses no small terms. Nor does math.sumprod, which is a quicker _dot.
+# From Python 3.12, sum and math.sumprod lose no small terms, and are quicker than those two.
 if sum([1.0, 1e-30, -1.0]) > 0:
+    _sum = sum  # type: ignore[assignment]
     _dot = getattr(math, "sumprod", _dot)
 
 
@@ -536,7 +537,7 @@ def _read_number(value: "Any", name: str) -> float:
 
 
 def _in_order(values: "Any", name: str) -> "Any":
-    """Return a sequence. Refuse text, a set, and what has labels: a dict, a Series or a frame."""
+    """Return the values. Refuse text, a set, and what has labels: a dict, a Series or a frame."""
     if type(values) is list or isinstance(values, tuple):
         return values
     signs = [hasattr(values, sign) for sign in ("issubset", "keys", "to_frame", "columns")]
@@ -3682,7 +3683,7 @@ def _learnt_by(model: "_Model | Fit") -> "Learnt":
     """Return what a model has learnt, or the same of a Fit, which may hold Fractions."""
     if isinstance(model, Fit):
         intercept, height, *coef = map(float, [model.intercept_, model.height] + list(model.coef_))
-        start = [(_number(value), 0) for value in model.point]
+        start = [(value, 0) for value in model.point]
         return _FloatFit([None] * len(coef), intercept, coef, start, height)
     _require(isinstance(model, _Model), "model", model, "a linreg model or a Fit")
     return model._fitted()

@@ -1,4 +1,4 @@
-"""How fast is linreg beside other Python code? Ratios of CPU time; below 1, linreg is faster."""
+"""How fast are the models beside other code? Ratios of CPU time; below 1, linreg is faster."""
 
 from __future__ import annotations
 
@@ -14,11 +14,12 @@ from pathlib import Path
 
 import mpmath
 import plain
+import tutorial
 from common import best_times, make_data, print_header, print_row
 from cut import SOURCE
 from runstats.core import Regression
 
-from linreg import LinearRegression, LinearRegressionGD, SimpleLinearRegression, fit_line
+from linreg import LinearRegression, LinearRegressionGD, SimpleLinearRegression
 
 Job = Callable[[], object]
 POINTS = "x = [i / 7 for i in range(100)]; y = [2 * v + v % 1 for v in x]\n"
@@ -32,13 +33,13 @@ def show(work: str, peer: str, ours: float, theirs: float) -> None:
     print_row(work, peer, f"{1000 * ours:.1f}", f"{1000 * theirs:.1f}", f"{ours / theirs:.3f}")
 
 
-def line(work: str, fit: Callable[[list[float], list[float]], object], offset: float) -> None:
+def line(work: str, offset: float) -> None:
     X, y = make_data(100_000, 1)
     x = [offset + row[0] for row in X]
     compare(
         work,
         "`statistics`",
-        lambda: fit(x, y),
+        lambda: SimpleLinearRegression().fit(x, y),
         lambda: statistics.linear_regression(x, y),
         repeats=60,
     )
@@ -88,9 +89,9 @@ def predict() -> None:
     )
     compare(
         "The same",
-        "`sum(a * b for ...)`",
+        "tutorial",
         lambda: model.predict(X),
-        lambda: [intercept + sum(a * b for a, b in zip(coef, row)) for row in X],
+        lambda: tutorial.predict(intercept, coef, X),
     )
 
 
@@ -147,10 +148,8 @@ def whole_process(work: str, compiled: bool) -> None:
 
 if __name__ == "__main__":
     print_header("Work", "Against", "linreg, ms", "Other, ms", "Ratio")
-    line("`fit_line`, 100,000 points", fit_line, 0)
-    line("The same, x near 1e9", fit_line, 1e9)
-    line("`SimpleLinearRegression`, 100,000 points", SimpleLinearRegression().fit, 0)
-    line("The same, x near 1e9", SimpleLinearRegression().fit, 1e9)
+    line("`SimpleLinearRegression`, 100,000 points", 0)
+    line("The same, x near 1e9", 1e9)
     for features in (3, 10, 30):
         normal_equation(features)
     high_precision()

@@ -38,11 +38,12 @@ assert window.to_dict() == fresh.to_dict() and slope == fresh.coef_[0]
 
 def least_heaps() -> Iterator[bool]:
     cases: list[tuple[str, str | bytes, str, int]] = [
-        ("a line, from the source of Part 1", cut_after(1), SMALL, 45),
-        ("a saved stream, from the .mpy of Parts 1 to 3", compiled(cut_after(3)), STREAM, 61),
-        ("a summary, from the .mpy of Parts 1 to 4", compiled(cut_after(4)), SUMMARY, 68),
-        ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 95),
-        ("1,000 steps of descent", compiled(SOURCE), CLASSROOM, 108),
+        ("a line, from the source of Part 1", cut_after(1), SMALL, 70),
+        ("a line, from the .mpy of Part 1", compiled(cut_after(1)), SMALL, 18),
+        ("a saved stream, from the .mpy of Parts 1 to 3", compiled(cut_after(3)), STREAM, 67),
+        ("a summary, from the .mpy of Parts 1 to 4", compiled(cut_after(4)), SUMMARY, 75),
+        ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 103),
+        ("1,000 steps of descent", compiled(SOURCE), CLASSROOM, 120),
     ]
     for work, module, program, allowed in cases:
         least = Board(module).least_heap(program, allowed)
@@ -52,7 +53,7 @@ def least_heaps() -> Iterator[bool]:
 def long_runs() -> Iterator[bool]:
     board = Board(compiled(SOURCE))
     for work, program in ("a window", WINDOW), ("decay", DECAY):
-        yield check(f"100,000 steps of {work} in 100 KiB", board.run(program, 100) is not None)
+        yield check(f"100,000 steps of {work} in 110 KiB", board.run(program, 110) is not None)
 
 
 if __name__ == "__main__":

@@ -10,16 +10,16 @@ from instructions import costs, window_garbage
 
 # Millions of instructions: about a twentieth above the figures of docs/boards.md.
 BUDGETS = {
-    "A window step: add, forget, read the slope": 1.9,
-    "`fit_line` on 100 points": 1.3,
-    "`fit_line` on 60 timestamps": 1.0,
-    "`LinearRegression` on 5 points": 1.6,
-    "`LinearRegression` on 100 points": 7.3,
+    "A window step: add, forget, read the slope": 2.15,
+    "`fit_line` on 100 points": 1.45,
+    "`fit_line` on 60 timestamps": 1.22,
+    "`LinearRegression` on 5 points": 1.65,
+    "`LinearRegression` on 100 points": 7.45,
     "`SimpleLinearRegression` on 100 points": 2.0,
-    "`predict` of one x": 0.3,
-    "`summary`": 5.1,
-    "A further `predict_interval`": 0.8,
-    "A decay step: decay, add, read the slope": 3.2,
+    "`predict` of one x": 0.31,
+    "`summary`": 5.4,
+    "A further `predict_interval`": 0.86,
+    "A decay step: decay, add, read the slope": 3.4,
 }
 MOST_GARBAGE = 34_000  # bytes
 

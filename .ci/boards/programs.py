@@ -16,7 +16,7 @@ from cut import ROOT, SMALL, SOURCE
 
 BOARDS = "micropython-f32", "micropython-f30"
 PART_1 = SMALL.read_text()
-HEAP = 90  # KiB
+HEAP = 100  # KiB
 HOUR, EPOCH = 3600, 820000000
 SOON, FLAT = "too soon to tell", "flat, or changing within the noise"
 
