@@ -1004,13 +1004,11 @@ class _Table:
         numbers = list(map(read, values))
         for row, number in enumerate(numbers):
             if number != number:  # Only NaN does that.
-                where = "%s row %s, column %s" % (
-                    self.name,
-                    self.row_name(row),
-                    self.labels[j] or j,
-                )
+                where = "row %s, column %s" % (self.row_name(row), self.labels[j] or j)
                 advice = _advice(values[row], data, self.name)
-                raise ValueError("%s is %s; %s" % (where, _shown(values[row]), advice))
+                raise ValueError(
+                    "%s %s is %s; %s" % (self.name, where, _shown(values[row]), advice)
+                )
         return numbers
 
     def row_name(self, row: int) -> str:
@@ -1149,9 +1147,8 @@ def _advice(value: "Any", data: "Any", name: str) -> str:
 
 def _is_frame(data: "Any") -> bool:
     """Is it a table of named columns? A Series or a tuple that has the label "columns" is not."""
-    return hasattr(data, "columns") and not (
-        hasattr(type(data), "dtype") or isinstance(data, tuple)
-    )
+    is_row = hasattr(type(data), "dtype") or isinstance(data, tuple)
+    return hasattr(data, "columns") and not is_row
 
 
 def _frame_columns(frame: "Any") -> "list[Any]":
@@ -1219,9 +1216,7 @@ def _check_features(fitted: "Names", given: "Names") -> None:
     cause = "missing columns: %s; " % _shown(missing) if missing else ""
     cause += "extra columns: %s; " % _shown(extra) if extra else ""
     advice = ", or wrap a single row in a list" if len(given) == 1 < len(fitted) else ""
-    raise ValueError(
-        "%spass %s, in that order%s" % (cause or "the columns differ; ", fitted, advice)
-    )
+    raise ValueError((cause or "the columns differ; ") + "pass %s, in that order" % fitted + advice)
 
 
 # ---- Care with floats ----------------------------------------------------------------
