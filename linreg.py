@@ -678,9 +678,8 @@ class _FloatFit:
         _check_features(self.names, table.labels)
         origins, offsets = zip(*self.means)
         columns = list(map(_count_from, origins, table.columns))
-        X: Data = _transposed(columns) if len(columns) > 1 else columns[0]
         try:
-            return Fit(self.intercept, self.coef, offsets, self.height).predict(X)
+            return Fit(self.intercept, self.coef, offsets, self.height)._predictions(columns)
         except (ValueError, OverflowError):
             raise ValueError(_TOO_LARGE)
 
