@@ -1504,7 +1504,7 @@ def test_a_save_with_a_field_missing_or_mistyped(key):
 
 # ---- Pickles ----
 
-# .ci/old_pickles.py opens all that each release pickles. Here is what takes a migration.
+# .ci/pickles/old_pickles.py opens all that each release pickles. Here is what takes a migration.
 
 
 def almost_alike(gap):
@@ -1681,6 +1681,22 @@ def test_what_no_release_solved_is_still_refused(gap, is_refused):
     else:
         expected = float(exact_fit(almost_alike(gap), THEIR_Y)[0])
         assert LinearRegression.from_dict(save).intercept_ == expected
+
+
+def test_a_fit_that_0_4_0_pickled_keeps_its_answers():
+    # fit_line([noon, noon + 1, noon + 3], [1, 3, 7]), in protocol 0
+    noon = 1765 * 10**15
+    fit = pickle.loads(
+        b"ccopy_reg\n_reconstructor\np0\n(clinreg\nFit\np1\nc__builtin__\nobject\np2\nNtp3\nRp4\n(dp5\n"
+        b"Vintercept_\np6\nF-3.53e+18\nsVcoef_\np7\n(lp8\nF2.0\nasVpoint\np9\n(lp10\nL1765000000000000000L\nas"
+        b"Vheight\np11\nF1.0\nsb."
+    )
+    for twin in fit, pickle.loads(pickle.dumps(fit)):
+        assert (twin.intercept_, twin.coef_, twin.point) == (-3.53e18, [2], [noon])
+        assert twin.predict(noon + 10) == near(21, 1e-15)
+    fit.coef_[0] = 0
+    for twin in fit, pickle.loads(pickle.dumps(fit)):
+        assert twin.predict(noon) == -3.53e18
 
 
 class Scalar:
@@ -3777,6 +3793,29 @@ def test_the_small_tests_pass_beside_a_copy_of(module, tmp_path):
     assert done.returncode == 0, done.stdout.decode()
 
 
+def test_the_small_tests_pass_inside_a_package(tmp_path):
+    folder = tmp_path / "mypkg" / "_vendor"
+    folder.mkdir(parents=True)
+    for package in folder, folder.parent:
+        (package / "__init__.py").touch()
+    shutil.copy(SMALL, folder)
+    tests = SMALL.with_name("test_linreg.py").read_text()
+    tests = tests.replace("\nimport linreg\n", "\nfrom mypkg._vendor import linreg\n")
+    tests = tests.replace("\nfrom linreg import", "\nfrom mypkg._vendor.linreg import")
+    (folder / "test_linreg.py").write_text(tests)
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stdout.decode()
+
+
+def test_the_line_keeps_no_list_of_its_own():
+    far = [1e9 + i for i in range(50000)]
+    tracemalloc.start()
+    slope = fit_line(far, far).slope
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert slope == 1 and peak < 4 * len(far)  # A mere copy would take 8 bytes for each.
+
+
 def test_no_later_part_rebinds_a_name_of_part_1():
     later = SOURCE[len(cut_after(1)) :]
     assert global_names(cut_after(1)) & global_names(later) == {"__all__"}
@@ -3795,7 +3834,7 @@ def test_the_first_course_runs_on_part_1_alone():
 def test_the_exact_models_run_the_formulas_of_part_1(lambda_reg):
     X, y = random_rows(random.Random(0), 9, 3)
     exactly = [list(map(Fraction, row)) for row in X], list(map(Fraction, y))
-    expected = [float(v) for v in estimates(fit_normal_equation(*exactly, lambda_reg))]
+    expected = [float(v) for v in estimates(fit_normal_equation(*exactly, lambda_reg=lambda_reg))]
     for Model in LinearRegression, LinearRegressionGD:
         assert estimates(Model(lambda_reg=lambda_reg).fit(X, y)) == expected
 
@@ -3825,6 +3864,21 @@ def test_the_file_is_ascii_and_imports_only_math():
     ]
     imports = [node for node in ast.walk(tree) if isinstance(node, (ast.Import, ast.ImportFrom))]
     assert [ast.get_source_segment(SOURCE, node) for node in imports] == ["import math"]
+
+
+def test_no_call_stars_what_grows_with_the_data():
+    # On CircuitPython each such argument takes a word of a small, fixed stack.
+    calls = [node for node in ast.walk(ast.parse(SOURCE)) if isinstance(node, ast.Call)]
+    stars = [arg for call in calls for arg in call.args if isinstance(arg, ast.Starred)]
+    assert {ast.get_source_segment(SOURCE, star.value) for star in stars} == {
+        "self._as_it_stands()",
+        "self._valid_settings()",
+        '_from_hex(d["lambda_reg"], 2)',
+        "counts",  # three
+        "key",  # two
+        "w",  # integers, and their unit
+        "walk.loss()",
+    }
 
 
 def names_used():
@@ -4200,11 +4254,12 @@ RUNTIMES = {  # the name of each command, and how close its floats should come
     "micropython": 1e-12,
     "micropython-f32": 2e-6,
     "micropython-f30": 8e-6,
+    "micropython-stack": 8e-6,  # the same, with CircuitPython's fixed stack
     "cortex-m0": 2e-6,  # with a Pico's heap and stack
 }
 
 
-def run_in(name, folder, function, *arguments, source=SOURCE):
+def run_in(name, folder, function, *arguments, source=SOURCE, heap="3M"):
     """Call a function of this file in another interpreter, and return its result."""
     given = os.environ.get("LINREG_RUNTIMES")
     if not given:
@@ -4220,8 +4275,10 @@ def run_in(name, folder, function, *arguments, source=SOURCE):
     program += f"result = {function.__name__}(linreg, *{arguments!r})\n"
     program += "if result:\n    import json\nprint(json.dumps(result) if result else 'null')\n"
     (folder / "main.py").write_text(program)  # Skulpt has no json.
-    heap = ["-X", "heapsize=3M"] if name.startswith("micropython") else []
-    done = subprocess.run([command, *heap, "main.py"], cwd=folder, capture_output=True, text=True)
+    options = ["-X", "heapsize=" + heap] if name.startswith("micropython") else []
+    done = subprocess.run(
+        [command, *options, "main.py"], cwd=folder, capture_output=True, text=True
+    )
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
     return json.loads(done.stdout)
 
@@ -4253,12 +4310,18 @@ def check_a_fit_that_is_edited(lr):
     assert fit.predict(200) == 40
     fit.coef_[0] /= 2
     assert lr.Fit(fit.intercept_, fit.coef_, fit.point, fit.height).predict(200) == -10
+    fit.intercept += 60
+    fit.slope *= 2
+    assert lr.Fit(fit.intercept, fit.slope).predict(200) == 100
     refused(AttributeError, "slope", lambda: lr.Fit(0, [1, 2]).slope)
 
 
 def check_what_the_small_library_reads(lr):
     x, y = LINE
     close(lr.fit_line((v for v in x), map(float, y)).coef_, [0.6])
+    close(lr.fit_line([[v] for v in x], zip(y)).coef_, [0.6])
+    close(lr.fit_normal_equation(x, y, lambda_reg=2).coef_, [0.3])
+    refused(TypeError, "", lr.descend, x, y, 0.01, 1000)
     close(lr.fit_normal_equation(zip(x, [v > 2 for v in x]), [1, 2, 6, 7, 8]).coef_, [1, 3])
     for words, action in [
         ("not None", lambda: lr.fit_line([1, None], [1, 2])),
@@ -4293,7 +4356,12 @@ def check_the_small_library_on_a_board(lr):
     for value in x:
         ring.append(value)
     for held in array.array("h", x), bytearray(x), memoryview(bytes(x)), ring:
-        close(lr.fit_line(held, y).coef_, [0.6])
+        for fit in lr.fit_line(held, y), lr.fit_normal_equation(held, y):
+            close([fit.slope, fit.score(held, y), fit.predict(held)[0]], [0.6, 0.6, 2.8])
+    held = array.array("f", x)
+    fit, steps, matrix = lr.Fit(0, held), lr.descend(held, held, 0.1), lr.SmallMatrix(held)
+    held[0] = 99  # Nothing of the caller's is held.
+    assert (fit.coef_, next(steps)[1], matrix.rows[0]) == (x, 11, [1])
     refused(ValueError, "not a long list", lr.fit_line, [[["x" * 999] * 9999]], [1])
 
     # A PT100 sensor, whose ohms at these degrees are from IEC 60751's formula
@@ -4308,6 +4376,93 @@ def check_the_small_library_on_a_board(lr):
 def test_the_small_library_with_a_boards_data_runs_in(name, tmp_path):
     check = check_the_small_library_on_a_board
     assert run_in(name, tmp_path, check, source=SMALL.read_text()) is None
+
+
+def check_short_floats(lr):
+    import json
+
+    # Without groups, the sums of so many points would keep under 3 digits.
+    x = [0.37 * (i % 1000) + 1.1 for i in range(200000)]
+    close([lr.fit_line(x, [3 + 2.5 * v for v in x]).slope], [2.5], 2e-6)
+
+    x = [1790000000 + 60 * i for i in range(30)]
+    fit = lr.fit_line(x, [20 + i / 20 for i in range(30)])
+    saved = json.dumps([fit.intercept_, fit.coef_, fit.point, fit.height])
+    close([lr.Fit(*json.loads(saved)).predict(x[29])], [21.45])
+
+    # 1789999104 is a float here, and its neighbours are 128 or 512 away. sum(dy * dy) is 1700.
+    y = [1789999104 + v for v in (0, 50, 10, 40)]
+    close([lr.Fit(1789999104.0, 0.0).score(range(4), y)], [1 - 4200 / 1700])
+
+    volts = [3.3 + i / 10 for i in range(10)]
+    advice = "nearly. If they are powers of x, subtract a middle value"
+    refused(ValueError, advice, lr.fit_normal_equation, [[v, v**2, v**3] for v in volts], volts)
+    rows = [[(v - 3.75) ** k for k in (1, 2, 3)] for v in volts]
+    curve = lr.fit_normal_equation(rows, [1 + a + 2 * b + 3 * c for a, b, c in rows])
+    close(curve.coef_, [1, 2, 3], 1e-4)
+
+
+@pytest.mark.parametrize("name", ["micropython-f32", "micropython-f30"])
+def test_the_small_library_with_short_floats_runs_in(name, tmp_path):
+    source = SMALL.read_text()
+    assert run_in(name, tmp_path, check_short_floats, source=source, heap="30M") is None
+
+
+def check_1000_rows_in_the_small_library(lr):
+    X = [[i % 10, i // 10 % 10] for i in range(1000)]  # Each has the mean 4.5.
+    x, y = [a for a, _ in X], [3 + a + 2 * b for a, b in X]
+    close([lr.fit_line([[v] for v in x], y).slope], [1])
+    fit = lr.fit_normal_equation(X, y)
+    close(fit.predict(X) + [fit.score(X, y)], y + [1])
+    steps = lr.descend(X, y, 0.01)
+    close([next(steps)[0].intercept, next(steps)[0].intercept], [0, 0.02 * 16.5])
+    m = lr.SmallMatrix(X)
+    assert (m + m * 2) @ [1, 2] == [3 * (v - 3) for v in y] and m.T.T == m
+    close((m.T @ m).inverse() @ (m.T @ [v - 3 for v in y]), [1, 2], 1e-4)
+    assert lr.Fit(0, x).predict([[1] * 1000]) == [4500]
+
+
+def check_1000_rows_in_the_whole_file(lr):
+    X = [[i % 10, i // 10 % 10] for i in range(1000)]
+    x, y = [a for a, _ in X], [3 + a + 2 * b + (-1) ** (i // 100) for i, (a, b) in enumerate(X)]
+    for Model in lr.SimpleLinearRegression, lr.PolynomialRegression:
+        line = Model().fit(x, y)
+        close(line.predict(x), [12 + v for v in x])
+        assert "y = 12 + 1 x" in lr.plot(x, y, line)
+    model = lr.LinearRegression().partial_fit(X, y).partial_fit(X, y).forget(X, y)
+    model = lr.LinearRegression().merge(lr.LinearRegression.from_dict(model.to_dict()))
+    for solved in model, lr.LinearRegressionGD().fit(X, y):
+        close(solved.coef_ + [solved.score(X, y)], [1, 2, 1 - 1 / 42.25])
+    assert "<svg" in lr.plot(X, y, model) and "997 degrees" in str(model.summary())
+    assert len(model.predict_interval(X)) == 1000
+    report = model.diagnostics(X, y)
+    assert set(report.residuals) == {-1, 1} and "Durbin-Watson" in str(report)
+    for metric in lr.mean_squared_error, lr.root_mean_squared_error, lr.mean_absolute_error:
+        assert metric(y, model.predict(X)) == 1
+    assert lr.r2_score(y, y) == 1 and model.decay(0.5).coef_ == [1, 2]
+    close([lr.LinearRegressionGD(0.01, 1).fit(X, y).intercept], [0.02 * 16.5])
+    assert lr.LinearRegressionGD(0.01, 2, fit_intercept=False).fit(X, y).n_iter_ == 2
+    assert lr.LinearRegressionGD(0.2).fit([(v - 4.5) / 3 for v in x], y).converged_
+    assert len(lr.train_test_split(X, y)[0]) == 750
+    m = lr.Matrix(X)
+    assert (2 * m - m)[:, 0] == x and (m.T @ m).solve(m.T @ x) == [1, 0]
+
+    # Data can be as long the other way.
+    wide = lr.LinearRegressionGD(lambda_reg=1).fit([[0] * 1000, [2] * 1000], [0, 1001])
+    close(wide.predict([[0] * 1000]), [0.5])
+    assert lr.Matrix([[2]]).solve(lr.Matrix([x])) == lr.Matrix([x]) * 0.5
+
+
+@pytest.mark.parametrize(
+    "check, source",
+    [
+        (check_1000_rows_in_the_small_library, cut_after(1)),
+        (check_1000_rows_in_the_whole_file, SOURCE),
+    ],
+    ids=["small", "whole"],
+)
+def test_every_call_on_1000_rows_runs_in_a_fixed_stack(check, source, tmp_path):
+    assert run_in("micropython-stack", tmp_path, check, source=source) is None
 
 
 @every_feature

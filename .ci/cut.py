@@ -1,8 +1,13 @@
-"""Cut linreg.py at a part's banner. Run it to remake small/linreg.py, which is Part 1."""
+"""Cut linreg.py at a part's banner.
+
+Run it to remake the generated files: small/linreg.py, which is Part 1, and each size's linreg.mpy.
+"""
 
 from __future__ import annotations
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -20,3 +25,8 @@ def cut_after(part: int) -> str:
 
 if __name__ == "__main__":
     SMALL.write_text(cut_after(1))
+    compiler = ROOT / ".runtimes" / "mpy-cross"
+    if not compiler.exists():
+        sys.exit("The .mpy files need their compiler: run .ci/runtimes/install .runtimes")
+    for folder in ROOT, SMALL.parent:
+        subprocess.run([compiler, "linreg.py"], cwd=folder, check=True)

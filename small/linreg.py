@@ -29,15 +29,14 @@ if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type check
 #     prediction = intercept + coef[0] * x0 + coef[1] * x1 + ...
 #     loss = mean((prediction - y)^2) + lambda_reg * sum(coef^2)
 #
-# Squaring keeps the misses from cancelling. The last term, the L2 or ridge penalty, steadies a
-# fit to few or similar observations by holding the coefficients down. Take it as 0 at first.
+# An error is a prediction less its y, and squaring keeps the errors from cancelling. The last term,
+# the L2 or ridge penalty, steadies a fit to few or similar observations by holding the
+# coefficients down. Take it as 0 at first. Sums of products do the work: _dot(a, b) is
+# a[0] * b[0] + a[1] * b[1] + ..., which comments write as sum(a * b). _sum is a careful sum.
 #
-# Sums of products do the work: _dot(a, b) is a[0] * b[0] + a[1] * b[1] + ..., the "dot product",
-# which comments write as sum(a * b).
-#
-# Each method opens by reading its input into lists. The first two also see that floats can solve
-# it, and if need be move it near 0. That care, which stands below the maths, keeps about 8 of a
-# float's 16 digits or more, or says why it cannot. Given only Fractions, a fit is exact.
+# Each method first reads and checks its input. The first two also choose an "origin" to count each
+# column from: 0, unless it lies far away, as timestamps do. Skip those lines at first. With them a
+# fit keeps about half of a float's digits or more, or says why not. In Fractions it is exact.
 
 # ---- The maths -----------------------------------------------------------------------
 
@@ -51,24 +50,36 @@ def fit_line(x: "Data", y: "Data") -> "Fit":
     """
     x = _read_numbers(x, "x")
     y = _read_numbers(y, "y", length=len(x))
-    _check_solvable([x], y)
-    origins, (x, y) = _move_near_zero([x, y])
+    x_origin, y_origin = _origin(x), _origin(y)
 
-    # If a line's misses do not average 0, moving it up or down improves it. So the best line goes
+    # If a line's errors do not average 0, moving it up or down improves it. So the best line goes
     # through the two means. Let dx and dy be each point's deviations from them. A line of slope b
-    # then misses by b * dx - dy, and the sum of the squared misses is
+    # then has the errors b * dx - dy, and the sum of their squares is
     #
     #     b^2 * sum(dx * dx) - 2 * b * sum(dx * dy) + sum(dy * dy)
     #
     # That is a parabola in b, and is lowest where b = sum(dx * dy) / sum(dx * dx).
-    mean_x, dx = _mean_and_deviations(x)
-    mean_y, dy = _mean_and_deviations(y)
-    slope = _dot(dx, dy) / _dot(dx, dx)
+    mean_x = _mean(x, x_origin)
+    mean_y = _mean(y, y_origin)
+    numerators, denominators = [], []  # one for each group of points, as short sums round less
+    for x_group, y_group in zip(_groups(x, x_origin), _groups(y, y_origin)):
+        sum_dx_dy: float = 0
+        sum_dx_dx: float = 0
+        for xi, yi in zip(x_group, y_group):
+            dx = xi - mean_x
+            dy = yi - mean_y
+            sum_dx_dy += dx * dy
+            sum_dx_dx += dx * dx
+        numerators.append(sum_dx_dy)
+        denominators.append(sum_dx_dx)
+    numerator, denominator = _sum(numerators), _sum(denominators)
+    _check_line(x, y, numerator, denominator)
+    slope = numerator / denominator
     intercept = mean_y - slope * mean_x
-    return _move_back(intercept, [slope], origins)  # Fit(intercept, [slope]), if nothing was moved
+    return _move_back(intercept, [slope], [x_origin], y_origin)  # Fit(intercept, slope), as a rule
 
 
-def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
+def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit":
     """Return the best fit to up to 1,000 features, by solving for it.
 
     >>> fit_normal_equation([[0, 0], [2, 0], [0, 2], [2, 2]], [3, 5, 7, 9])
@@ -78,50 +89,56 @@ def fit_normal_equation(X: "Data", y: "Data", lambda_reg: float = 0) -> "Fit":
     """
     columns, y, lambda_reg = _read_problem(X, y, lambda_reg)
     _check_solvable(columns, y, lambda_reg)
-    origins, moved = _move_near_zero(columns + [y])
-    columns, y = moved[:-1], moved[-1]
+    x_origins, y_origin = list(map(_origin, columns)), _origin(y)
+    columns = list(map(_deviations, columns, x_origins))
+    y = _deviations(y, y_origin)
 
-    # At the best fit each feature has sum(dx * miss) = 0. If not, fit_line would find a slope in
-    # the misses, and taking that away would improve the fit. With two features x and z, and their
-    # coefficients b and c, a miss is b * dx + c * dz - dy. So there are two equations:
+    # At the best fit each feature has sum(dx * error) = 0. If not, fit_line would find a slope in
+    # the errors, and taking that away would improve the fit. With two features x and z, and their
+    # coefficients b and c, an error is b * dx + c * dz - dy. So there are two equations:
     #
     #     sum(dx * dx) * b + sum(dx * dz) * c = sum(dx * dy)
     #     sum(dz * dx) * b + sum(dz * dz) * c = sum(dz * dy)
     #
-    # With DtD for the table, or matrix, of sums on the left, they are written DtD @ [b, c] = Dtdy.
-    # To divide by a matrix, multiply by its inverse. A penalty adds n * lambda_reg * b^2 to
-    # fit_line's parabola, and so n * lambda_reg to sum(dx * dx) and the rest of DtD's diagonal.
-    # Many books keep the means in, give X a column of 1s, and write X'X w = X'y: the same fit.
-    means, deviations = zip(*[_mean_and_deviations(column) for column in columns])
-    mean_y, dy = _mean_and_deviations(y)
-    DtD = SmallMatrix(_dot_each_pair(deviations))
-    Dtdy = [_dot(dx, dy) for dx in deviations]
-    penalty = SmallMatrix(_identity(len(columns))) * (len(y) * lambda_reg)
-    coef = (DtD + penalty).inverse() @ Dtdy
+    # Let D be the table, or matrix, whose columns are dx and dz. Its transpose Dt has them as rows.
+    # The sums on the left are the product DtD = Dt @ D, and those on the right are Dtdy = Dt @ dy.
+    # So DtD @ [b, c] = Dtdy, and to divide by a matrix we multiply by its inverse.
+    means = [_mean(x) for x in columns]
+    mean_y = _mean(y)
+    Dt = [_deviations(x, mean) for x, mean in zip(columns, means)]
+    dy = _deviations(y, mean_y)
+    DtD = _dot_each_pair(Dt)
+    Dtdy = [_dot(dx, dy) for dx in Dt]
+
+    # A penalty adds n * lambda_reg * b^2 to fit_line's parabola, and so n * lambda_reg to
+    # sum(dx * dx). Each feature has that sum on DtD's diagonal.
+    for j in range(len(DtD)):
+        DtD[j][j] += len(y) * lambda_reg
+    coef = SmallMatrix(DtD).inverse() @ Dtdy
     intercept = mean_y - _dot(coef, means)
-    return _move_back(intercept, coef, origins)
+    return _move_back(intercept, coef, x_origins, y_origin)
 
 
-def descend(X: "Data", y: "Data", learning_rate: float, lambda_reg: float = 0) -> "Steps":
+def descend(X: "Data", y: "Data", learning_rate: float, *, lambda_reg: float = 0) -> "Steps":
     """Walk downhill. Yield (fit, loss) at the start and after each step, until you stop asking.
 
-    >>> steps = descend([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], learning_rate=0.01)
-    >>> next(steps)
-    (<Fit: intercept_ = 0.0, coef_ = [0.0]>, 17.2)
-    >>> next(steps)[0]  # Some thousands of steps later, it is near 2.2 and 0.6.
-    <Fit: intercept_ = 0.08, coef_ = [0.264]>
+    >>> steps = descend([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], learning_rate=0.05)
+    >>> for step in range(1000):
+    ...     fit, loss = next(steps)
+    >>> round(fit.slope, 4), round(fit.intercept, 4)
+    (0.6, 2.2)
     """
     columns, y, lambda_reg = _read_problem(X, y, lambda_reg)
     learning_rate = _read_number(learning_rate, "learning_rate")
     _require(learning_rate > 0, "learning_rate", learning_rate, "above 0")
-    return _steps(columns, y, learning_rate, lambda_reg)
+    return _steps(list(map(list, columns)), list(y), learning_rate, lambda_reg)  # on copies
 
 
 def _steps(columns: "Rows", y: "Vector", learning_rate: float, lambda_reg: float) -> "Steps":
     n = len(y)
     rows = _transposed(columns)
-    zero = 0 / learning_rate  # We start from 0: a float, or a Fraction if the rate is one.
-    intercept, coef = zero, [zero] * len(columns)
+    intercept = _zero_like(learning_rate)  # Everything starts from 0.
+    coef = [intercept] * len(columns)
     while True:
         errors = [intercept + _dot(coef, row) - yi for row, yi in zip(rows, y)]
         loss = _dot(errors, errors) / n + lambda_reg * _dot(coef, coef)
@@ -140,27 +157,36 @@ def _steps(columns: "Rows", y: "Vector", learning_rate: float, lambda_reg: float
             coef[j] -= learning_rate * coef_gradient
 
 
-def _mean_and_deviations(values: "Vector") -> "tuple[float, Vector]":
-    mean = _sum(values) / len(values)
-    return mean, [value - mean for value in values]
+def _r_squared(y: "Vector", predictions: "Vector") -> float:
+    # With no features we could only predict the mean of y, and the squared errors would add up to
+    # sum(dy * dy). R^2 is the share of that which a fit takes away.
+    errors = [p - yi for p, yi in zip(predictions, y)]
+    dy = _deviations(y, _mean(y))
+    if not any(dy):  # y is constant, so there is nothing to take away.
+        return 0.0 if any(errors) else 1.0
+    unexplained = _read_number(_dot(errors, errors), "the sum of the squared errors")
+    return 1 - unexplained / _dot(dy, dy)
 
 
-def _dot_each_pair(vectors: "Sequence[Vector]") -> "Rows":
-    """Return the table of their dot products. It is symmetric, so half of the work will do."""
-    table = _identity(len(vectors))
-    for i, u in enumerate(vectors):
-        for j in range(i + 1):
-            table[i][j] = table[j][i] = _dot(u, vectors[j])
+def _deviations(values: "Vector", start: float) -> "Vector":
+    return [value - start for value in values] if start else values
+
+
+def _dot_each_pair(rows: "Rows") -> "Rows":
+    table = _identity(len(rows))  # Every entry will be replaced.
+    for i in range(len(rows)):
+        for j in range(i + 1):  # The table is symmetric, so half of the work will do.
+            table[i][j] = table[j][i] = _dot(rows[i], rows[j])
     return table
 
 
-def _identity(n: int) -> "list[list[Any]]":
-    """Return I, which has 1s on its diagonal and 0s elsewhere, and multiplies as 1 does."""
-    return [[int(i == j) for j in range(n)] for i in range(n)]
+def _identity(length: int) -> "list[list[Any]]":
+    # The matrix I has 1s on its diagonal and 0s elsewhere, and multiplies as 1 does.
+    return [[int(i == j) for j in range(length)] for i in range(length)]
 
 
-def _transposed(rows: "Iterable[Iterable[N]]") -> "list[list[N]]":
-    return list(map(list, zip(*rows)))
+def _transposed(rows: "Sequence[Any]") -> "list[list[Any]]":
+    return [[row[j] for row in rows] for j in range(len(rows[0]))] if rows else []
 
 
 class SmallMatrix:
@@ -172,8 +198,7 @@ class SmallMatrix:
     """
 
     def __init__(self, rows: "Data") -> None:
-        self.rows = _transposed(_read_columns(rows, "the matrix"))
-        _require(len(self.rows) > 0, "the matrix", rows, "non-empty")
+        self.rows = _transposed(_read_columns(rows, "a matrix"))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.rows})"
@@ -197,14 +222,14 @@ class SmallMatrix:
         pairs = zip(self.rows, other.rows)
         return type(self)([[a + b for a, b in zip(mine, theirs)] for mine, theirs in pairs])
 
-    def __mul__(self, number: float) -> "Self":
-        number = _read_number(number, "a factor (for matrices, use @)")
-        return type(self)([[value * number for value in row] for row in self.rows])
+    def __mul__(self, other: float) -> "Self":
+        factor = _read_number(other, "a factor (for matrices, use @)")
+        return type(self)([[value * factor for value in row] for row in self.rows])
 
     def __matmul__(self, other: "Any") -> "Any":
         if not isinstance(other, SmallMatrix):  # A list of numbers is a single column.
             column = _read_numbers(other, "the right side", length=self.shape[1])
-            return _read_numbers([_dot(row, column) for row in self.rows], "the product")
+            return _own_numbers([_dot(row, column) for row in self.rows], "the product")
         height, width = other.shape[0], self.shape[1]
         _require(height == width, "the right side's height", height, width)
         columns = _transposed(other.rows)
@@ -213,7 +238,7 @@ class SmallMatrix:
     def inverse(self) -> "Self":
         """Return the matrix Z for which self @ Z is I, by Gauss-Jordan."""
         A, n = self.rows, len(self.rows)
-        _require(self.shape == (n, n), "the shape", self.shape, "square")
+        _require(self.shape == (n, n), "shape", self.shape, "square")
 
         # Write A and I side by side. Each row is an equation of A Z = I: the first below says that
         # 4 times Z's first row and 2 times its second add up to [1, 0]. Equations stay true if we
@@ -244,21 +269,26 @@ class SmallMatrix:
         return type(self)(Z)
 
 
+# ---- The maths ends here, and a student can stop. ------------------------------------
+
+
 class Fit:
     """An `intercept_` and a list `coef_`. If you change them, the predictions follow.
 
-    >>> Fit(2.2, [0.6]).predict([6, 7])
+    >>> Fit(2.2, 0.6).predict([6, 7])
     [5.8, 6.4]
 
-    `point` and `height` are rarely needed. They restore a fit to timestamps with all its digits.
+    To save a fit, keep [intercept_, coef_, point, height]. To restore it, pass those four to Fit.
     """
 
+    # With timestamps as x, the intercept is huge, and too coarse to predict from. So a fit can
+    # also keep a `point` among the data and its prediction, the `height`, and count from there.
     _anchor: "Any" = None
 
-    def __init__(self, intercept: float, coef: "Data", point: "Any" = None, height: "Any" = None):
+    def __init__(self, intercept: float, coef: "Any", point: "Any" = None, height: "Any" = None):
         self.intercept_ = _read_number(intercept, "intercept")
-        self.coef_ = _read_numbers(coef, "coef")
-        if point is not None:
+        self.coef_ = _read_row(coef, "coef")
+        if point is not None or height is not None:
             self._pass_through(point, height)
 
     def __repr__(self) -> str:
@@ -269,10 +299,19 @@ class Fit:
         """How much y rises when x rises by 1. Only a straight line has one."""
         return _slope(self.coef_)
 
+    @slope.setter
+    def slope(self, value: float) -> None:
+        _slope(self.coef_)  # This refuses a fit that has none.
+        self.coef_ = [_read_number(value, "slope")]
+
     @property
     def intercept(self) -> float:
         """The prediction where every feature is 0."""
         return self.intercept_
+
+    @intercept.setter
+    def intercept(self, value: float) -> None:
+        self.intercept_ = _read_number(value, "intercept")
 
     if TYPE_CHECKING:  # This never runs. It tells a type checker what predict returns.
 
@@ -285,62 +324,42 @@ class Fit:
         """Return a list with a prediction for each row of X, or one number for one number."""
         if not _is_sequence(X):
             return self.predict([X])[0]
-        columns = _read_columns(X, "X")
-        return self._predictions(columns) if columns else []
-
-    def _predictions(self, columns: "Rows") -> "Vector":
-        coef = _read_numbers(self.coef_, "coef_")  # It may have been changed to anything.
-        if len(columns) != len(coef):
-            advice = _WRAP if len(columns) == 1 else ""
-            raise ValueError(_ROW_LENGTH % (len(coef), len(columns), advice))
-
-        # prediction = intercept + coef[0] * x0 + coef[1] * x1 + ...
-        #
-        # As a rule `height` is the intercept, and `point` is all 0s. But with timestamps as x those
-        # terms would be huge and nearly cancel, so then x counts from a point among the data.
-        predictions = [_read_number(self.height, "intercept_")] * len(columns[0])
-        try:
-            for c, xj, start in zip(coef, columns, self.point):
-                predictions = [p + c * (value - start) for p, value in zip(predictions, xj)]
-        except OverflowError:  # Where a float would become inf, an int raises this.
-            predictions = [float("inf")]
-        return _read_numbers(predictions, "the predictions")
+        columns = _read_columns(X, "X", may_be_empty=True)
+        return _predict(columns, *self._as_it_stands()) if columns else []
 
     def score(self, X: "Data", y: "Data") -> float:
         """Return R^2: 1 for perfect predictions, and 0 for those as good as the mean of y."""
         columns, y, _ = _read_problem(X, y)
         _require(len(y) > 1, "the number of rows", len(y), "2 or more")
         _checked_span(y, "y")
-        errors = [p - yi for p, yi in zip(self._predictions(columns), y)]
-        unexplained = _read_number(_dot(errors, errors), "the sum of the squared errors")
-        _, (y,) = _move_near_zero([y])
-        _, dy = _mean_and_deviations(y)
-        if not any(dy):  # y is constant.
-            return 0.0 if any(errors) else 1.0
-        return 1 - unexplained / _dot(dy, dy)
-
-    # The maths ends here. The rest keeps `point` and `height` true to `intercept_` and `coef_`.
+        predictions = _predict(columns, *self._as_it_stands())
+        origin = _origin(y)
+        return _r_squared(_count_from(origin, y), _count_from(origin, predictions))
 
     @property
     def point(self) -> "Vector":
         """The row that predictions count from."""
-        return self._start()[0]
+        return self._as_it_stands()[1]
 
     @property
     def height(self) -> float:
         """The prediction for the row `point`."""
-        return self._start()[1]
+        return self._as_it_stands()[2]
 
-    def _start(self) -> "tuple[Vector, float]":
+    def _as_it_stands(self) -> "tuple[Vector, Vector, float]":
+        # Return coef, point and height. The user may have changed either attribute to anything.
+        intercept = _read_number(self.intercept_, "intercept_")
+        coef = list(_read_numbers(self.coef_, "coef_"))
         if self._anchor:
-            intercept, coef, point, height = self._anchor  # as they were when the fit was made
-            if list(self.coef_) == coef:
-                return list(point), height + (self.intercept_ - intercept)
-        return [0] * len(self.coef_), self.intercept_
+            first_intercept, first_coef, point, height = self._anchor
+            if coef == first_coef:
+                return coef, list(point), height + (intercept - first_intercept)
+        return coef, [0] * len(coef), intercept
 
-    def _pass_through(self, point: "Data", height: float) -> None:
-        """Predict `height` for the row `point`, and correct an intercept that disagrees."""
-        point = _read_numbers(point, "point", length=len(self.coef_))
+    def _pass_through(self, point: "Any", height: float) -> None:
+        # Predict `height` for the row `point`, and correct an intercept that disagrees.
+        _require(point is not None, "point", point, "given with height")
+        point = _read_row(point, "point", length=len(self.coef_))
         height = _read_number(height, "height")
         intercept = _read_number(height - _dot(self.coef_, point), "intercept")
         if not _is_in_last_digits(intercept - self.intercept_, abs(intercept) + abs(height)):
@@ -354,6 +373,19 @@ class Fit:
         self.__dict__.update(state)
 
 
+def _predict(columns: "Rows", coef: "Vector", point: "Vector", height: float) -> "Vector":
+    if len(columns) != len(coef):
+        advice = _WRAP if len(columns) == 1 else ""
+        raise ValueError(_LENGTH % ("a row", len(coef), len(columns), advice))
+    predictions = [height] * len(columns[0])  # As a rule that is the intercept, and point is 0s.
+    try:
+        for c, xj, start in zip(coef, columns, point):
+            predictions = [p + c * (value - start) for p, value in zip(predictions, xj)]
+    except OverflowError:  # Where a float would become inf, an int raises this.
+        predictions = [float("inf")]
+    return predictions if _are_finite(predictions) else _own_numbers(predictions, "the predictions")
+
+
 def _slope(coef: "Vector") -> float:
     if len(coef) > 1:
         raise AttributeError(_NO_SLOPE)
@@ -362,50 +394,66 @@ def _slope(coef: "Vector") -> float:
 
 # ---- Care with floats ----------------------------------------------------------------
 #
-# A student can stop here. This section keeps the formulas above from losing digits: a float has
-# 16, or on a microcontroller 7, and each step of arithmetic rounds the last.
-
-
-def _is_lost(small: float, large: float) -> bool:
-    """Does rounding lose the one number beside the other? Ints and Fractions lose nothing."""
-    return large + small == large
-
-
-def _move_near_zero(columns: "Rows") -> "tuple[Vector, Rows]":
-    """Return an origin for each column, and the columns as counted from those."""
-    # No float is close enough to the mean of timestamps, but their differences are exact.
-    origins = list(map(_origin, columns))
-    moved = [[v - origin for v in x] if origin else x for x, origin in zip(columns, origins)]
-    return origins, moved
-
-
-def _move_back(intercept: float, coef: "Vector", origins: "Vector") -> "Fit":
-    """Return the Fit to the data as they were. Moving them has changed only the intercept."""
-    *point, y_origin = origins
-    height = y_origin + intercept
-    return Fit(height - _dot(coef, point), coef, point if any(point) else None, height)
-
+# This section keeps the formulas above from losing digits: a float has 16, or on a microcontroller
+# 7, and each step of arithmetic rounds the last.
 
 _FAR = 64  # Data that lie within 64 times their width of 0 lose under 2 digits by staying there.
+_GROUP = 500 if 1.0 + 1e-9 > 1.0 else 8  # terms to add up at a time: fewer in shorter floats
+_POINTS = max(_GROUP, 64)  # the same for a loop, which would spend its time starting small groups
+_SMALL_RESIDUAL = 0.001  # It is near 1 or more if A is singular, and near 0 if Z is right.
+
+
+def _is_lost(difference: float, value: float) -> bool:
+    # Is the difference lost in rounding, when added to the value? Ints and Fractions lose nothing.
+    return value + difference == value
+
+
+def _zero_like(value: float) -> float:
+    return 0 / value  # That is 0.0, or for a Fraction the Fraction 0, which keeps a descent exact.
 
 
 def _origin(values: "Vector") -> float:
-    """Return the first value if it is _FAR times as far from 0 as from the last, and else 0."""
+    # No float is close enough to the mean of timestamps, but their differences are exact. So count
+    # from the first value, if it is _FAR times as far from 0 as from the last.
     return values[0] if abs(values[0]) > _FAR * abs(values[-1] - values[0]) else 0
 
 
-_GROUP = 8 if _is_lost(1e-9, 1.0) else 500  # Shorter floats need smaller groups.
+def _move_back(intercept: float, coef: "Vector", point: "Vector", y_origin: float) -> "Fit":
+    # Return the Fit to the data as they were. The features' origins are the row `point`.
+    height = y_origin + intercept
+    if any(point):
+        return Fit(height - _dot(coef, point), coef, point, height)
+    return Fit(height, coef)
+
+
+def _count_from(origin: float, values: "Vector") -> "Vector":
+    # Return values - origin. Beside a float, Python would first round a huge int to a float. But
+    # floats that large are whole, so we can turn them into ints instead.
+    if _is_lost(0.25, float(origin)):
+        origin = int(origin)
+        values = [int(v) if isinstance(v, float) and v % 1 == 0 else v for v in values]
+    return _deviations(values, origin)
+
+
+def _groups(values: "Vector", origin: float) -> "Iterator[Vector]":
+    # Yield a few values at a time, counted from the origin. A board has no room for them all.
+    for i in range(0, len(values), _POINTS):
+        yield _deviations(values[i : i + _POINTS], origin)
+
+
+def _mean(values: "Vector", origin: float = 0) -> float:
+    return _sum(list(map(_sum, _groups(values, origin)))) / len(values)
 
 
 def _sum(values: "Sequence[N]") -> "N":
-    """Add up small groups first, so that a long sum does not swamp the terms still to come."""
+    # Add up small groups first, so that a long sum does not swamp the terms still to come.
     while len(values) > _GROUP:
         values = [sum(values[i : i + _GROUP]) for i in range(0, len(values), _GROUP)]
     return sum(values)
 
 
 def _dot(a: "Sequence[N]", b: "Sequence[N]") -> "N":
-    """Return a[0] * b[0] + a[1] * b[1] + ..., likewise in groups."""
+    # Return a[0] * b[0] + a[1] * b[1] + ..., likewise in groups.
     if len(a) > _GROUP:
         starts = range(0, len(a), _GROUP)
         return _sum([_dot(a[i : i + _GROUP], b[i : i + _GROUP]) for i in starts])
@@ -415,14 +463,22 @@ def _dot(a: "Sequence[N]", b: "Sequence[N]") -> "N":
     return total
 
 
-# From Python 3.12, sum and math.sumprod lose no small terms, and are quicker than those two.
+# From Python 3.12, sum and math.sumprod are quicker than those two. They keep the small terms of
+# floats too, though they can lose some where ints are mixed in.
 if sum([1.0, 1e-30, -1.0]) > 0:
     _sum = sum  # type: ignore[assignment]
     _dot = getattr(math, "sumprod", _dot)
 
 
+def _check_line(x: "Vector", y: "Vector", numerator: float, denominator: float) -> None:
+    # Sums of a size that any float holds with ease, and two x well apart, save the search below.
+    are_ordinary = 1e-9 < abs(numerator) < 1e24 and 1e-9 < denominator < 1e24
+    if not are_ordinary or _is_in_last_digits(abs(x[-1] - x[0]), float(x[0])):
+        _check_solvable([x], y)
+
+
 def _check_solvable(columns: "Rows", y: "Vector", lambda_reg: float = 0) -> None:
-    """Refuse data that have no single best fit, or whose fit floats would get wrong."""
+    # Refuse data that have no single best fit, or whose fit floats would get wrong.
     if len(y) <= len(columns) and not lambda_reg:
         raise ValueError(_FEW_ROWS)
     if len(columns) > 1000:  # The time to solve grows with the cube.
@@ -436,12 +492,12 @@ def _check_solvable(columns: "Rows", y: "Vector", lambda_reg: float = 0) -> None
 
 
 def _is_in_last_digits(difference: float, value: float) -> bool:
-    """Is it within the last three digits of the value, which earlier rounding may have made?"""
+    # Is it within the last three digits of the value, which earlier rounding may have made?
     return _is_lost(difference, 1000 * value)
 
 
 def _checked_span(values: "Vector", name: str) -> float:
-    """Return max - min, unless its square is near the largest float, or the smallest."""
+    # Return max - min, unless its square is near the largest float, or the smallest.
     span = max(values) - min(values)
     squares = len(values) * span * span
     if span and not (_are_finite([squares]) and _are_finite([10**6 / span / span])):
@@ -449,14 +505,10 @@ def _checked_span(values: "Vector", name: str) -> float:
     return span
 
 
-_SMALL_RESIDUAL = 0.001  # It is near 1 or more if A is singular, and near 0 if Z is right.
-
-
 def _check_inverse(A: "Rows", Z: "Rows") -> None:
-    """Refuse an inverse Z of A that has lost half of its digits or more."""
-    # Rounding errors can have grown `growth` times. From 10^8, half the digits are gone, and 1 is
-    # lost beside growth^2. But where A has 0s, growth overlooks entries of Z that are wrong. So
-    # multiply back as well: the residual R = A Z - I has to be small.
+    # Refuse an inverse Z of A that has lost half of its digits. Rounding errors can have grown
+    # `growth` times: from 10^8, that half is gone, and 1 is lost beside growth^2. But where A has
+    # 0s, growth overlooks wrong entries of Z. So the residual R = A Z - I has to be small as well.
     growth = _size_of_product(A, Z)
     columns = _transposed(Z)
     R = [[_dot(row, z) - int(i == j) for j, z in enumerate(columns)] for i, row in enumerate(A)]
@@ -464,83 +516,100 @@ def _check_inverse(A: "Rows", Z: "Rows") -> None:
         raise ValueError(_SINGULAR)
 
 
-def _size_of_product(A: "Rows", B: "Rows") -> float:
-    """Add up the terms of A B's diagonal, all taken as positive. No change of units alters it."""
-    return sum([abs(a * B[j][i]) for i, row in enumerate(A) for j, a in enumerate(row)])
+def _size_of_product(A: "Rows", Z: "Rows") -> float:
+    # Add up the terms of A Z's diagonal, all taken as positive. No change of units alters it.
+    return sum([abs(a * Z[j][i]) for i, row in enumerate(A) for j, a in enumerate(row)])
 
 
 # The messages stand together, since scattered they would break up a microcontroller's memory.
 _FEW_ROWS = "too few rows: a line needs two points, and each further feature one more"
 _MANY_FEATURES = "over 1,000 features would take too long to solve for; use descend"
-_SQUARES = "the squares of %s are beyond the floats; rescale it"
+_SQUARES = "the squares of %s are beyond the floats; rescale the data"
 _CONSTANT = " is constant; vary it, or drop it. A fit has an intercept, and needs no column of ones"
 _LAST_DIGITS = " is constant but for its last digits; to use those, subtract the first or pass ints"
 _SINGULAR = (
-    "the columns depend on each other, or nearly; drop one, or in a fit raise lambda_reg. If they"
-    " are powers of x, subtract a middle value from x first"
+    "the columns depend on each other, or nearly. If they are powers of x, subtract a middle value"
+    " from x first. If not, drop one, or in a fit raise lambda_reg"
 )
 _DIVERGED = "the loss is too large for a float; lower learning_rate, or standardise X and y"
-_ROW_LENGTH = "a row's length must be %d, not %d%s"
 _WRAP = "; wrap a single row in a list"
-_Y_LENGTH = "the length of y must be %d, not %d; if X is a list of columns, pass zip(*X)"
-_RAGGED = "the length of row %d must be %s, not %d"
+_LENGTH = "the length of %s must be %s, not %d%s"
+_AS_ROWS = "; if X is a list of columns, pass its rows: zip(*X)"
 _NO_SLOPE = "with several coefficients there is no one slope; read coef_"
 _NO_SEQUENCE = "%s must be a list or another sequence, not of type %s%s"
 _TO_LISTS = "; convert a Series or a frame to lists, with to_numpy().tolist()"
+_NOT_PLAIN = "cannot read this %s; convert it to plain numbers"
 
 # ---- Reading input -------------------------------------------------------------------
 #
-# Whatever holds numbers in order is read, once, into new lists of Python's own numbers.
+# Whatever holds numbers in order becomes a list of Python's own numbers. A list or an array.array
+# of those is used as it is, which spares a board's memory. So whatever keeps one has to copy it.
+
+_OWN_TYPES = {bool, float, int}
 
 
 def _read_problem(X: "Data", y: "Data", lambda_reg: float = 0) -> "tuple[Rows, Vector, float]":
-    """Return the columns of X, y, and lambda_reg."""
+    # Return the columns of X, y, and lambda_reg.
     columns = _read_columns(X, "X")
-    _require(len(columns) > 0, "X", X, "non-empty")
     y = _read_numbers(y, "y")
     if len(y) != len(columns[0]):
-        raise ValueError(_Y_LENGTH % (len(columns[0]), len(y)))
+        advice = _AS_ROWS if len(y) == len(columns) > 1 else ""
+        raise ValueError(_LENGTH % ("y", len(columns[0]), len(y), advice))
     lambda_reg = _read_number(lambda_reg, "lambda_reg")
     _require(lambda_reg >= 0, "lambda_reg", lambda_reg, "0 or more")
     return columns, y, lambda_reg
 
 
-def _read_columns(X: "Data", name: str) -> "Rows":
-    """Return the columns of some rows. Numbers that are not in rows make a single column."""
-    items = iter(_in_order(X, name))
-    rows = []
-    for i, item in enumerate(items):
-        if i == 0 and not _is_sequence(item):
-            return [_read_numbers([item] + list(items), name)]
-        row = list(_in_order(item, "a row"))  # now, as a generator may refill it for the next
-        rows.append(row)
-        if not row or len(row) != len(rows[0]):
-            raise ValueError(_RAGGED % (i, len(rows[0]) or "1 or more", len(row)))
-    return [_read_numbers(x, f"column {j} of {name}") for j, x in enumerate(zip(*rows))]
+def _read_row(values: "Any", name: str, length: "int | None" = None) -> "Vector":
+    # Return a new list with a number for each feature. For one feature, the bare number will do.
+    return list(_read_numbers(values if _is_sequence(values) else [values], name, length))
 
 
 def _read_numbers(values: "Data", name: str, length: "int | None" = None) -> "Vector":
-    numbers = list(_in_order(values, name))
-    _require(len(numbers) > 0, name, values, "non-empty")
-    _require(length in (None, len(numbers)), "the length of " + name, len(numbers), length)
-    if _are_finite(numbers):
-        return numbers
-    return [_read_number(value, f"entry {i} of {name}") for i, value in enumerate(numbers)]
+    numbers, *others = _read_columns(values, name)
+    _require(not others, name, len(others) + 1, "1 column wide")
+    if length and length != len(numbers):
+        raise ValueError(_LENGTH % (name, length, len(numbers), ""))
+    return numbers
+
+
+def _read_columns(X: "Any", name: str, may_be_empty: bool = False) -> "Rows":
+    # Return the columns of some rows. Numbers that are not in rows make a single column.
+    X = _in_order(X, name)
+    is_lasting = type(X).__name__ in ("list", "array")  # A generator may refill its one row.
+    items, rows = iter(X), []
+    for i, item in enumerate(items):
+        if i == 0 and not _is_sequence(item):
+            return [_own_numbers(X if is_lasting else [item] + list(items), name)]
+        row = item if is_lasting and type(item) is list else list(_in_order(item, "a row"))
+        rows.append(row)
+        if not row or len(row) != len(rows[0]):
+            raise ValueError(_LENGTH % (f"row {i}", len(rows[0]) or "1 or more", len(row), ""))
+    _require(may_be_empty or len(rows) > 0, name, X, "non-empty")
+    return [_own_numbers(x, f"column {j} of {name}") for j, x in enumerate(_transposed(rows))]
+
+
+def _own_numbers(values: "list[Any]", name: str) -> "Vector":
+    if _OWN_TYPES.union(map(type, values)) == _OWN_TYPES and _are_finite(values):  # as a rule
+        return values
+    return [_read_number(value, f"entry {i} of {name}") for i, value in enumerate(values)]
 
 
 def _read_number(value: "Any", name: str) -> float:
-    number: float = _plain(value)
-    is_number = isinstance(number, (float, int, bool)) or hasattr(number, "denominator")
-    _require(is_number, name, value, "an int, a float or a Fraction")
+    number: float = value
+    if type(value) not in _OWN_TYPES:
+        number = _plain(value)
+        is_number = isinstance(number, (float, int)) or hasattr(type(number), "denominator")
+        _require(is_number, name, value, "an int, a float or a Fraction")
     _require(_are_finite([number]), name, value, "a finite number that a float can hold")
     return number
 
 
 def _in_order(values: "Any", name: str) -> "Any":
-    """Return the values. Refuse text, a set, and what has labels: a dict, a Series or a frame."""
+    # Return the values. Refuse text, a set, and what has labels: a dict, a Series or a frame.
     if type(values) is list or isinstance(values, tuple):
         return values
-    signs = [hasattr(values, sign) for sign in ("issubset", "keys", "to_frame", "columns")]
+    signs = [hasattr(type(values), sign) for sign in ("issubset", "items", "to_frame", "columns")]
     if any(signs) or not _is_sequence(values):
         advice = _TO_LISTS if hasattr(values, "to_numpy") else ""
         raise ValueError(_NO_SEQUENCE % (name, type(values).__name__, advice))
@@ -560,18 +629,23 @@ def _is_sequence(value: "Any") -> bool:
 
 
 def _plain(value: "Any") -> "Any":
-    """Turn an array or a NumPy number into Python's own, as NumPy's ints wrap around in sums."""
-    kind = getattr(getattr(value, "dtype", None), "kind", None)
-    if hasattr(value, "tolist") and kind not in ("m", "M", "V"):  # Dates would become ints.
-        return value.tolist()
+    # Turn an array or a NumPy number into Python's own, as NumPy's ints wrap around in sums.
+    if hasattr(value, "tolist"):
+        kind = getattr(getattr(value, "dtype", None), "kind", None)
+        try:
+            return value if kind in ("m", "M", "V") else value.tolist()  # Dates would become ints.
+        except (AttributeError, NotImplementedError):  # A quantity will not give up its unit.
+            raise ValueError(_NOT_PLAIN % type(value).__name__)
+    if hasattr(value, "limit_denominator"):  # A Fraction keeps the ints that it was made from.
+        return type(value)(int(value.numerator), int(value.denominator))
     return value
 
 
 def _are_finite(values: "Data") -> bool:
-    """Is their sum a finite float? One value that is not Python's own finite number spoils it."""
+    # Is their sum a finite float? One value that is not finite spoils it.
     try:
         total = sum(values, 0.0)
-    except (OverflowError, TypeError, ValueError):
+    except OverflowError:
         return False
     return type(total) is float and math.isfinite(total)
 
@@ -582,7 +656,7 @@ def _require(is_valid: bool, name: str, value: object, wanted: object) -> None:
 
 
 def _shown(value: object) -> str:
-    """Return repr(value), cut short."""
+    # Return repr(value), cut short.
     try:
         text = repr(value)
     except (MemoryError, ValueError):  # It is too long for a microcontroller, or an enormous int.
@@ -591,8 +665,7 @@ def _shown(value: object) -> str:
 
 
 if TYPE_CHECKING:  # the names in the quoted hints, which only a type checker reads
-    from collections.abc import Iterable, Iterator, Sequence
-    from typing import Any, TypeVar
+    from typing import Any, Iterable, Iterator, Sequence, TypeVar  # noqa: UP035
 
     from typing_extensions import Self  # noqa: UP035
 

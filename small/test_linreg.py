@@ -6,7 +6,9 @@ import json
 import math
 import pickle
 import random
+import sqlite3
 from collections import deque, namedtuple
+from contextlib import closing
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
@@ -122,20 +124,28 @@ def test_a_plane_through_three_points():
 def test_l2_settles_too_few_rows_and_a_constant_feature():
     fit = fit_normal_equation(*WIDE, lambda_reg=1 / 3)
     assert estimates(fit) == near([v / 299 for v in (2570, 144, 59, -209, 65)])
-    assert estimates(fit_normal_equation([0.1] * 3, [1, 2, 6], 1)) == [3, 0]
+    assert estimates(fit_normal_equation([0.1] * 3, [1, 2, 6], lambda_reg=1)) == [3, 0]
 
 
 def test_fractions_are_exact():
     line = fit_line(exactly(x), exactly(y))
     assert estimates(line) == exactly(["11/5", "3/5"])
     assert [line.predict(Fraction(1, 3)), line.score(x, exactly(y))] == exactly(["12/5", "3/5"])
-    assert estimates(fit_normal_equation(exactly(x), exactly(y), 2)) == exactly(["3.1", "0.3"])
+    fit = fit_normal_equation(exactly(x), exactly(y), lambda_reg=2)
+    assert estimates(fit) == exactly(["3.1", "0.3"])
 
     X = [[v, v + Fraction(v * v, 10**40)] for v in exactly(x)]  # Floats would be refused.
     assert estimates(fit_normal_equation(X, [3 + a + 2 * b for a, b in X])) == [3, 1, 2]
 
     fit, loss = after(2, descend(x, y, Fraction("0.01")))
     assert estimates(fit) == exactly(["0.14256", "0.46512"]) and isinstance(loss, Fraction)
+
+
+def test_a_penalty_has_to_be_named():
+    with pytest.raises(TypeError):
+        descend(x, y, 0.01, 1000)  # Elsewhere that is the number of steps,
+    with pytest.raises(TypeError):
+        fit_normal_equation(x, y, 1)  # and that the degree.
 
 
 def test_what_predict_takes():
@@ -206,10 +216,42 @@ def test_a_new_intercept_costs_timestamps_no_digits():
     assert fit.predict(2**50 + 1) == near(4 / 3, 1e-15)
 
 
-@pytest.mark.parametrize("name", ["slope", "intercept", "point", "height"])
-def test_other_edits_are_refused(name):
-    with pytest.raises(AttributeError):
-        setattr(fit_line(x, y), name, 1)
+@pytest.mark.parametrize("start", [0, 10**9])
+def test_a_line_is_tared_and_restored_by_its_slope_and_intercept(start):
+    line = fit_line([start + 100, start + 200, start + 300], [0, 50, 100])
+    line.intercept -= 1
+    assert (line.intercept_, line.predict(start + 200)) == (-51 - start / 2, 49)
+    line.slope *= 2
+    for copy in line, Fit(line.intercept, line.slope):
+        assert (copy.coef_, copy.predict(200)) == ([1], 149 - start / 2)
+    assert Fit(0, 2, point=10, height=25).predict(11) == 27
+
+
+@pytest.mark.parametrize(
+    "name, value, error",
+    [
+        ("point", [1, 1], AttributeError),
+        ("height", 1, AttributeError),
+        ("slope", 1, AttributeError),
+        ("intercept", None, ValueError),
+    ],
+)
+def test_a_refused_edit_changes_nothing(name, value, error):
+    plane = Fit(3, [1, 2])
+    with pytest.raises(error):
+        setattr(plane, name, value)
+    assert estimates(plane) == [3, 1, 2]
+
+
+@pytest.mark.parametrize("start", [0, 10**9])
+@pytest.mark.parametrize("name", ["intercept_", "coef_", "slope"])
+def test_an_edit_is_read_like_any_other_number(start, name):
+    line = fit_line([start, start + 2], [1, 2])
+    line.intercept_, line.coef_ = Foreign(3 - start / 2), [Foreign(0.5)]
+    assert line.predict(start + 4) == 5
+    with pytest.raises(ValueError, match=f"^{name} must be .*None"):
+        setattr(line, name, None)
+        line.predict(start)
 
 
 def test_a_point_and_its_height_decide_the_intercept():
@@ -217,21 +259,6 @@ def test_a_point_and_its_height_decide_the_intercept():
     fit.point[0] = 0  # It is a copy.
     assert (fit.intercept, fit.predict(10)) == (5, 25)
     assert Fit(2.2, [0.6], [1], 2.8).intercept == 2.2  # In floats 2.8 - 0.6 is a digit less.
-
-
-def test_a_pickle_of_0_4_0_keeps_its_answers():
-    # fit_line([NOON, NOON + 1, NOON + 3], [1, 3, 7]), in protocol 0
-    fit = pickle.loads(
-        b"ccopy_reg\n_reconstructor\np0\n(clinreg\nFit\np1\nc__builtin__\nobject\np2\nNtp3\nRp4\n(dp5\n"
-        b"Vintercept_\np6\nF-3.53e+18\nsVcoef_\np7\n(lp8\nF2.0\nasVpoint\np9\n(lp10\nL1765000000000000000L\nas"
-        b"Vheight\np11\nF1.0\nsb."
-    )
-    for copy in fit, pickle.loads(pickle.dumps(fit)):
-        assert (copy.intercept_, copy.coef_, copy.point) == (-3.53e18, [2], [NOON])
-        assert copy.predict(NOON + 10) == near(21, 1e-15)
-    fit.coef_[0] = 0
-    for copy in copies(fit):
-        assert copy.predict(NOON) == -3.53e18
 
 
 # ---- Care with floats ----------------------------------------------------------------
@@ -283,7 +310,7 @@ def test_a_fit_is_right_or_says_why_not():
             if len(X[0]) == 1 and not lambda_reg:
                 fit = fit_line([v for (v,) in X], y)
             else:
-                fit = fit_normal_equation(X, y, lambda_reg)
+                fit = fit_normal_equation(X, y, lambda_reg=lambda_reg)
         except ValueError as error:
             (cause,) = [word for word in ("depend", "constant", "squares") if word in str(error)]
             causes.append(cause)
@@ -304,10 +331,26 @@ def test_timestamps_as_x_and_as_y(fit):
     assert Fit(NOON, [1]).score(x, [NOON + v for v in y]) == near(1 - 9 / 6)  # 1 2 2 0 0 too low
 
 
+@pytest.mark.parametrize("kind", [int, Fraction])
+def test_the_score_of_a_y_that_floats_cannot_hold(kind):
+    # As floats, all four would be NOON. Their mean is 25 above it, so sum(dy * dy) is 1700.
+    far = [kind(NOON + v) for v in (0, 50, 10, 40)]
+    assert Fit(float(NOON), 0.0).score(range(4), far) == near(1 - 4200 / 1700)
+    assert Fit(float(NOON), 256.0).score([0, 0, 0, 1], far) == near(1 - (2600 + 216**2) / 1700)
+
+    # Here it is the predictions that no float can hold. They are 1 too high.
+    assert Fit(NOON + 1, 256).score([0, 1], [float(NOON), NOON + 256.0]) == 1 - 2 / (2 * 128**2)
+
+
 @pytest.mark.parametrize("first, point", [(65, 65), (64, 0), (-65, -65)])
 def test_x_counts_from_its_first_value_only_if_that_saves_digits(first, point):
     for last in first + 1, first - 1:
         assert fit_line([first, last], [0, 1]).point == [point]
+
+
+def test_x_also_counts_from_its_first_value_if_it_ends_there():
+    line = fit_line([2, 0, 4, 2], [5, 1, 9, 5])
+    assert (line.point, line.height, line.intercept) == ([2], 5, 1)
 
 
 def test_a_long_sum_does_not_swamp_its_small_terms():
@@ -331,12 +374,12 @@ def test_it_gives_up_at_half_the_digits():
 def test_the_advice_on_dependent_columns_works():
     X = [[1e4 * v, 1e4 * v] for v in x]
     with pytest.raises(ValueError, match="raise lambda_reg"):
-        fit_normal_equation(X, y, 0.001)
-    assert fit_normal_equation(X, y, 100).coef_ == near([6e4 / (2e9 + 500)] * 2, 1e-7)
+        fit_normal_equation(X, y, lambda_reg=0.001)
+    assert fit_normal_equation(X, y, lambda_reg=100).coef_ == near([6e4 / (2e9 + 500)] * 2, 1e-7)
 
     years = range(2020, 2026)
     cubes = [(v - 2022) ** 3 for v in years]
-    with pytest.raises(ValueError, match="subtract a middle value from x"):
+    with pytest.raises(ValueError, match="subtract a middle value from x first. If not"):
         fit_normal_equation([[v, v**2, v**3] for v in years], cubes)
     fit = fit_normal_equation([[v, v**2, v**3] for v in range(-2, 4)], cubes)
     assert estimates(fit) == approx([0, 0, 0, 1])
@@ -355,7 +398,7 @@ def test_an_x_that_is_constant_or_lost_in_its_last_digits(fit):
     for constant in [4095] * 3, [0.1] * 3, [0] * 3:
         with pytest.raises(ValueError, match="^x is constant; vary it"):
             fit(constant, [1, 2, 4])
-    for nearly in [0.3, 0.1 + 0.2, 0.3], [1, 1, 1 + 200 * 2**-52]:
+    for nearly in [0.3, 0.1 + 0.2, 0.3], [1, 1, 1 + 200 * 2**-52], [NOON, NOON + 1e3, NOON + 3]:
         with pytest.raises(ValueError, match="^x is constant but for its last digits"):
             fit(nearly, [1, 2, 4])
     varying = [1.0] * 99 + [1 - 1200 * 2**-53]  # It is the span that counts, whichever way it lies.
@@ -365,7 +408,8 @@ def test_an_x_that_is_constant_or_lost_in_its_last_digits(fit):
 @both_formulas
 @pytest.mark.parametrize(
     "x_scale, y_scale, name",
-    [(1e-153, 1, "x"), (2e153, 1, "x"), (10**307, 1, "x"), (1e-100, 1e-300, "y"), (1, 1e200, "y")],
+    [(1e-153, 1, "x"), (2e153, 1, "x"), (10**307, 1, "x"), (1e-100, 1e-300, "y"), (1, 1e200, "y")]
+    + [(1e-160, 1e150, "x"), (1e160, 1e-150, "x"), (1, 1e-300, "y")],
 )
 def test_squares_beyond_the_floats(fit, x_scale, y_scale, name):
     with pytest.raises(ValueError, match=f"squares of {name} are beyond the floats; rescale"):
@@ -450,6 +494,33 @@ def test_whatever_holds_numbers_in_order(hold):
     assert SmallMatrix(map(hold, rows)) @ hold([1, 2]) == [6, 14, 23]
 
 
+def test_one_column_is_the_same_as_a_flat_list():
+    def refilled(values, row):
+        for row[0] in values:
+            yield row
+
+    for column in lambda values: [[v] for v in values], zip, lambda values: refilled(values, [0]):
+        for fit in fit_line, fit_normal_equation:
+            assert estimates(fit(column(x), column(y))) == near([2.2, 0.6], 1e-15)
+        assert next(descend(column(x), column(y), 0.01))[1] == 17.2
+        assert Fit(2.2, 0.6).score(column(x), column(y)) == near(0.6)
+
+
+def test_rows_from_a_database():
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        rows = database.execute("VALUES (2, 2), (4, 5), (7, 8)").fetchall()
+        fit = fit_normal_equation(rows, database.execute("VALUES (9), (17), (26)"))
+    assert estimates(fit) + fit.predict(rows) == near([3, 1, 2, 9, 17, 26])
+
+
+def test_the_advice_on_a_list_of_columns_works():
+    columns = [[2, 4, 7], [2, 5, 8]]
+    with pytest.raises(ValueError, match=r"pass its rows: zip\(\*X\)"):
+        fit_normal_equation(columns, PLANE[1])
+    assert estimates(fit_normal_equation(zip(*columns), PLANE[1])) == near([3, 1, 2])
+
+
 def test_a_memoryview_of_rows():
     rows = memoryview(bytes([2, 2, 4, 5, 7, 8])).cast("B", (3, 2))
     assert fit_normal_equation(rows, PLANE[1]).predict(rows) == near(PLANE[1])
@@ -491,11 +562,39 @@ class Foreign:
 def test_foreign_numbers_become_pythons_own_wherever_they_stand():
     line = fit_line([0, *map(Foreign, [10000, 20000, 30000, 15000])], [0, 1, 2, 3, 1.5])
     assert [line.slope, line.predict(Foreign(50000))] == near([0.0001, 5])
-    assert fit_normal_equation(x, y, Foreign(2)).slope == near(0.3)
+    assert fit_normal_equation(x, y, lambda_reg=Foreign(2)).slope == near(0.3)
     assert after(1, descend(x, y, Foreign(0.01)))[0].slope == near(0.264)
     assert (SmallMatrix([[2]]) * Foreign(3)).rows == [[6]]
     line.intercept_, line.coef_ = Foreign(1), [Foreign(2)]
     assert line.predict(3) == 7
+
+
+class Short(int):
+    """An int whose products wrap around, as NumPy's do. A Fraction made from one keeps it."""
+
+    numerator = property(lambda self: self)
+
+    def __mul__(self, other):
+        return int(self) * other % 256
+
+    __rmul__ = __mul__
+
+
+def test_a_fraction_of_foreign_ints():
+    hundred = Fraction(Short(100))
+    assert fit_line([0, hundred, Fraction(Short(200))], exactly(x[:3])).slope == Fraction(1, 100)
+    assert Fit(0, hundred).predict([0.5, hundred]) == [50, 10000]
+    assert (SmallMatrix([[hundred]]) * hundred).rows == [[10000]]
+
+
+@pytest.mark.parametrize("error", [AttributeError, NotImplementedError])
+def test_a_number_with_a_unit(error):
+    class Quantity:
+        def tolist(self):
+            raise error
+
+    with pytest.raises(ValueError, match="cannot read this Quantity; convert it"):
+        fit_line([Quantity(), Quantity()], [1, 2])
 
 
 def labelled(sign):
@@ -507,7 +606,8 @@ def labelled(sign):
 @pytest.mark.parametrize(
     "X, y, message",
     [
-        ([1, 2, 3], [1, 2], "length of y must be 3, not 2"),
+        ([1, 2, 3], [1, 2], "length of y must be 3, not 2$"),
+        ([1, 2, 3], [1], "length of y must be 3, not 1$"),
         ([], [], "^[xX] must be non-empty"),
         ([1, math.nan, 3], [1, 2, 3], "entry 1 of [xX] must be a finite.*not nan"),
         ([1, 2, 3], [1, 2, math.inf], "entry 2 of y must be a finite.*not inf"),
@@ -539,27 +639,31 @@ def test_bad_input(name, X, y, message):
     "action, message",
     [
         (lambda: fit_line([1], [2]), "a line needs two points"),
-        (lambda: fit_line([[1], [2]], [1, 2]), r"entry 0 of x.*not \[1\]"),
+        (lambda: fit_line([[1, 2], [3, 4]], [1, 2]), "^x must be 1 column wide, not 2"),
+        (lambda: fit_normal_equation([1, 2], [[1, 2], [3, 4]]), "^y must be 1 column wide"),
+        (lambda: fit_line([1, 2, 3], [[1], 2, 3]), "a row must be a list"),
         (lambda: fit_line([-(10**308), 10**308, 0], [1, 2, 3]), "squares of x"),
         (lambda: fit_line([10**300, 10**300 + 1], [0, 1e10]), "intercept.*not -inf"),
         (lambda: fit_normal_equation([[1, v] for v in x], y), "^x0 is constant.*column of ones"),
-        (lambda: fit_normal_equation([[1, 2, 3], [4, 6, 5]], [1, 2, 3]), r"zip\(\*X\)"),
         (lambda: fit_normal_equation([[1], [2, 3]], [1, 2]), "length of row 1 must be 1, not 2"),
         (lambda: fit_normal_equation([[1, 2], [2, None]], [1, 2]), "entry 1 of column 1 of X"),
         (lambda: fit_normal_equation([[1, 2], 3], [1, 2]), "a row must be a list"),
         (lambda: fit_normal_equation([{1, 2}], [1]), "a row must be a list"),
         (lambda: fit_normal_equation([[1, 2], [2, 1]], [1, 2]), "too few rows"),
         (lambda: fit_normal_equation([range(1000)] * 10, range(10)), "too few rows"),
-        (lambda: fit_normal_equation([range(1000)] * 2, [0, 1e200], 1), "squares of y"),
-        (lambda: fit_normal_equation([range(1001)] * 3, [1, 2, 3], 1), "1,000 features.*descend"),
+        (lambda: fit_normal_equation([range(1000)] * 2, [0, 1e200], lambda_reg=1), "squares of y"),
+        (
+            lambda: fit_normal_equation([range(1001)] * 3, [1, 2, 3], lambda_reg=1),
+            "1,000 features.*descend",
+        ),
         (lambda: fit_normal_equation([[v % 2, 1 - v % 2] for v in x], y), "depend on each other"),
-        (lambda: fit_normal_equation(x, y, -1), "lambda_reg must be 0 or more"),
-        (lambda: fit_normal_equation(x, y, None), "lambda_reg"),
+        (lambda: fit_normal_equation(x, y, lambda_reg=-1), "lambda_reg must be 0 or more"),
+        (lambda: fit_normal_equation(x, y, lambda_reg=None), "lambda_reg"),
         (lambda: next(descend(x, y, 0)), "learning_rate must be above 0"),
         (lambda: next(descend(x, y, "0.1")), "learning_rate"),
         (lambda: list(descend(x, y, 1e308)), "too large for a float"),
         (lambda: next(descend([1], [10**200], 1)), "too large for a float"),
-        (lambda: Fit(0, [1]).predict([[1, 2]]), "a row's length must be 1, not 2$"),
+        (lambda: Fit(0, [1]).predict([[1, 2]]), "length of a row must be 1, not 2$"),
         (lambda: Fit(0, [1, 2]).predict([1650, 3]), "wrap a single row in a list"),
         (lambda: Fit(0, [1]).predict([[], []]), "length of row 0 must be 1 or more"),
         (lambda: Fit(0, [1]).predict(None), "a Fraction, not None"),
@@ -573,6 +677,7 @@ def test_bad_input(name, X, y, message):
         (lambda: Fit(0, []), "coef must be non-empty"),
         (lambda: Fit(0, [1, 2], [0], 0), "length of point"),
         (lambda: Fit(0, [1], point=[0]), "height.*not None"),
+        (lambda: Fit(1, [2], height=5), "point must be given with height"),
         (lambda: SmallMatrix([]), "non-empty"),
         (lambda: SmallMatrix([[1, 2], [3]]), "length of row 1"),
         (lambda: SmallMatrix([[1, 2]]) + SmallMatrix([[1]]), r"must be \(1, 2\)"),
