@@ -18,7 +18,7 @@ class Trend:
 
     period     the usual time between readings
     half_life  the age at which a reading counts half
-    jump       a larger change between two readings, up or down, starts the line afresh
+    jump       a reading further than this from the line, above or below, starts it afresh
     saved      what `save` returned, to go on from there
     """
 
@@ -56,7 +56,8 @@ class Trend:
         if value is None or not math.isfinite(value):  # The time has passed all the same.
             return
 
-        if self.value is not None and abs(float(value) - self.value) > self.jump:
+        # The last reading is no guide: small steps can lead far away, and large ones can be steady.
+        if self.slope() is not None and abs(float(value) - self.model.predict(self.t)) > self.jump:
             self.model = LinearRegression()
         self.model.partial_fit(self.t, value)
         self.value = float(value)
