@@ -2,7 +2,7 @@
 
 It needs the whole linreg.py beside it. Import it, or run it to see three calibrations.
 
-Fit the standards' readings against `known`, a flat list of their x, with LinearRegression or
+Fit the standards' readings against `known`, a list or a column of their x, with LinearRegression or
 PolynomialRegression. After a weighted fit, pass `weight`: a function from x to the weight of one
 reading, on the scale of the fit's weights.
 """
@@ -15,7 +15,7 @@ from numbers import Number
 from statistics import fmean
 from typing import Any
 
-from linreg import LinearRegression, PolynomialRegression
+from linreg import LinearRegression, Matrix, PolynomialRegression
 
 
 def x_from(
@@ -30,11 +30,12 @@ def x_from(
     x is where the curve meets the mean reading. From low to high is every x whose prediction
     interval holds that mean. `outside` is true if x lies beyond the standards.
     """
-    readings: list[Any] = [sample] if isinstance(sample, Number) else list(sample)
+    _check_model(model)
+    readings: list[Any] = [sample] if isinstance(sample, Number) else _column(sample, "`sample`")
     y = fmean(readings)
     if not math.isfinite(y):
         raise ValueError(f"the reading is {y}")
-    standards = sorted(map(float, known))
+    standards = sorted(_column(known, "`known`"))
     first, last = standards[0], standards[-1]
     weight_at = _weights(model, weight, first)
 
@@ -65,10 +66,34 @@ def detection_limit(
 
     It is infinite if the line is flat, or if there are too few standards to measure the noise.
     """
-    lowest = float(min(known))
+    _check_model(line)
+    if len(line.coef_) > 1:
+        raise ValueError("a curve has no one slope: fit a line to the lowest standards")
+    lowest = min(_column(known, "`known`"))
     signal = abs(line.slope) * math.sqrt(_weights(line, weight, lowest)(lowest))
     noise = line.summary().residual_std_error  # at a weight of 1
     return 3.3 * noise / signal if signal and not math.isnan(noise) else math.inf
+
+
+def _check_model(model: object) -> None:
+    """Refuse a model that has no intervals, or more than x to predict from."""
+    advice = "fit x alone, with LinearRegression or PolynomialRegression"
+    if not isinstance(model, LinearRegression):
+        raise ValueError(f"a {type(model).__name__} has no intervals: {advice}")
+    if model.n_features_in_ > 1:
+        raise ValueError(f"the model has {model.n_features_in_} features: {advice}")
+
+
+def _column(values: Any, name: str) -> list[float]:
+    """Return the numbers in a flat collection, or in a table of one column."""
+    try:
+        # A frame must stay whole: as a list it is its columns, or their names.
+        table = Matrix(values if hasattr(values, "shape") else list(values))
+    except ValueError as error:
+        raise ValueError(str(error).replace("Matrix", name)) from None
+    if table.shape[1] > 1:
+        raise ValueError(f"{name} has {table.shape[1]} columns: pass only one")
+    return [float(v) for (v,) in table.rows]
 
 
 def _weights(

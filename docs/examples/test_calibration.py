@@ -8,13 +8,23 @@ import pytest
 from calibration import detection_limit, x_from
 from pytest import approx
 
-from linreg import LinearRegression, PolynomialRegression
+from linreg import (
+    Fit,
+    LinearRegression,
+    LinearRegressionGD,
+    PolynomialRegression,
+    SimpleLinearRegression,
+)
 
 KNOWN = [0, 1, 2]
 LINE = LinearRegression().fit(KNOWN, [1, 3, 5.1])
 PERFECT = LinearRegression().fit(KNOWN, [1, 3, 5])
 FLAT = LinearRegression().fit(KNOWN, [1, 1, 1])
 DECADES = [1, 10, 100, 500, 1000], [0.011, 0.093, 1.08, 4.7, 10.3]
+
+
+def inverse_square(x):
+    return 1 / x**2
 
 
 def test_it_runs(capsys):
@@ -79,8 +89,8 @@ def test_two_standards_give_x_but_bound_nothing():
     "sample, model, message",
     [
         (math.nan, LINE, "reading is nan"),
-        ([3, math.inf], LINE, "reading is inf"),
-        ([], LINE, "at least one"),
+        ([3, math.inf], LINE, "`sample` row 1, column 0 is inf"),
+        ([], LINE, "`sample` has no rows"),
         (2, FLAT, "never reaches"),
         (1, FLAT, "more than one x"),
     ],
@@ -111,3 +121,58 @@ def test_the_detection_limit_takes_the_lowest_standards_weight(power, limit, sig
 
 def test_a_flat_line_detects_nothing():
     assert detection_limit(FLAT, KNOWN) == math.inf
+
+
+class Frame:
+    """Like a pandas frame, it yields the names of its columns."""
+
+    def __init__(self, rows):
+        self.rows = rows
+        self.shape = len(rows), len(rows[0])
+        self.columns = list(range(len(rows[0])))
+
+    def __iter__(self):
+        return iter(self.columns)
+
+    def __getitem__(self, column):
+        return [row[column] for row in self.rows]
+
+
+@pytest.mark.parametrize("table", [list, Frame])
+def test_a_table_of_one_column(table):
+    known = table([[x] for x in DECADES[0]])
+    line = LinearRegression().fit(*DECADES, map(inverse_square, DECADES[0]))
+    found = x_from(table([[8.45]]), line, known, inverse_square)
+    assert found == approx((850.140, 669.018, 1165.799, False), abs=5e-4)  # R
+    assert detection_limit(line, known, inverse_square) == approx(0.249682977952)  # R
+
+
+def test_the_standards_may_be_a_set():
+    assert x_from(5, PERFECT, set(KNOWN)) == approx((2, 2, 2, False))
+
+
+@pytest.mark.parametrize(
+    "model, known, message",
+    [
+        (SimpleLinearRegression().fit(KNOWN, KNOWN), KNOWN, "a SimpleLinearRegression has no int"),
+        (LinearRegressionGD().fit(KNOWN, KNOWN), KNOWN, "a LinearRegressionGD has no intervals"),
+        (Fit(0, [1]), KNOWN, "a Fit has no intervals: fit x alone, with LinearRegression"),
+        (LinearRegression().fit([[x, x * x] for x in KNOWN], KNOWN), KNOWN, "has 2 features"),
+        (LINE, Frame([[0, 1], [1, 3], [2, 5.1]]), "`known` has 2 columns"),
+        (LINE, [0, math.nan, 2], "`known` row 1, column 0 is nan"),
+    ],
+)
+def test_a_wrong_model_or_wrong_standards(model, known, message):
+    with pytest.raises(ValueError, match=message):
+        x_from(1, model, known)
+    with pytest.raises(ValueError, match=message):
+        detection_limit(model, known)
+
+
+def test_a_detection_limit_needs_a_straight_line():
+    with pytest.raises(ValueError, match="a curve has no one slope: fit a line"):
+        detection_limit(PolynomialRegression(2).fit(*DECADES), DECADES[0])
+
+    # The residuals are (1, -2, 1) / 60, and the slope is 2.05.
+    straight = PolynomialRegression(1).fit(KNOWN, [1, 3, 5.1])
+    assert detection_limit(straight, KNOWN) == approx(3.3 * math.sqrt(6) / 60 / 2.05)
