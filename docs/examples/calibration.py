@@ -4,7 +4,7 @@ It needs the whole linreg.py beside it. Import it, or run it to see three calibr
 
 Fit the standards' readings against `known`, a list or a column of their x, with LinearRegression or
 PolynomialRegression. After a weighted fit, pass `weight`: a function from x to the weight of one
-reading, on the scale of the fit's weights.
+reading, on the scale of the fit's weights. A standard to which it gives 0 does not count.
 """
 
 from __future__ import annotations
@@ -35,9 +35,9 @@ def x_from(
     y = fmean(readings)
     if not math.isfinite(y):
         raise ValueError(f"the reading is {y}")
-    standards = sorted(_column(known, "`known`"))
+    standards = _standards(known, weight)
     first, last = standards[0], standards[-1]
-    weight_at = _weights(model, weight, first)
+    weight_at = _weights(model, weight, standards)
 
     def fits(v: float) -> bool:
         """With two standards the ends are NaN, and no x is ruled out."""
@@ -54,6 +54,11 @@ def x_from(
         raise ValueError(f"more than one x among the standards: {inside[0]:g}, {inside[-1]:g}")
     x = min(roots, key=lambda v: abs(v - (first + last) / 2))
 
+    # If the fit left out standards and `weight` does not say which, they may be those at an end.
+    left_out = len(standards) - model.summary().n
+    if inside and left_out > 0 and not standards[left_out] <= x <= standards[-1 - left_out]:
+        raise ValueError("`known` has more standards than the fit: leave out those of weight 0")
+
     fitting = [x] + [v for v in grid if first <= v <= last and fits(v)]
     low, high = _end(fits, min(fitting), grid, -1), _end(fits, max(fitting), grid, 1)
     return x, low, high, not inside
@@ -69,8 +74,8 @@ def detection_limit(
     _check_model(line)
     if len(line.coef_) > 1:
         raise ValueError("a curve has no one slope: fit a line to the lowest standards")
-    lowest = min(_column(known, "`known`"))
-    signal = abs(line.slope) * math.sqrt(_weights(line, weight, lowest)(lowest))
+    standards = _standards(known, weight)
+    signal = abs(line.slope) * math.sqrt(_weights(line, weight, standards)(standards[0]))
     noise = line.summary().residual_std_error  # at a weight of 1
     return 3.3 * noise / signal if signal and not math.isnan(noise) else math.inf
 
@@ -96,18 +101,38 @@ def _column(values: Any, name: str) -> list[float]:
     return [float(v) for (v,) in table.rows]
 
 
+def _standards(known: Iterable[float], weight: Callable[[float], float] | None) -> list[float]:
+    """Return the x of the standards that count, in order."""
+    standards = [v for v in _column(known, "`known`") if weight is None or weight(v) != 0]
+    if not standards:
+        raise ValueError("`weight` is 0 for every standard")
+    return sorted(standards)
+
+
 def _weights(
-    model: LinearRegression, weight: Callable[[float], float] | None, lowest: float
+    model: LinearRegression, weight: Callable[[float], float] | None, standards: list[float]
 ) -> Callable[[float], float]:
     """Return the weight at any x. Below the standards it is the lowest's, as 1/x has none at 0."""
+    lowest = standards[0]
     if weight is not None:
-        return lambda v: weight(max(v, lowest))
+        return lambda v: _nonzero_weight(weight, max(v, lowest), standards)
     model.predict_interval(lowest, sample_weight=1)  # This raises if it has no intervals at all.
     try:
         model.predict_interval(lowest)
     except ValueError:
         raise ValueError("the fit is weighted, so pass its weight function as `weight`") from None
     return lambda v: 1
+
+
+def _nonzero_weight(weight: Callable[[float], float], x: float, standards: list[float]) -> float:
+    """Return the weight at x or, if that is 0, the last before it from the nearest standard.
+
+    A 0 is there to leave a standard out. Taken as endless noise, it would let any reading fit.
+    """
+    if weight(x) != 0:
+        return weight(x)
+    nearest = min(standards, key=lambda v: abs(v - x))
+    return weight(_boundary(lambda v: weight(v) != 0, nearest, x))
 
 
 def _grid(first: float, last: float) -> list[float]:

@@ -2,6 +2,7 @@
 
 import math
 from decimal import Decimal
+from fractions import Fraction
 
 import calibration
 import pytest
@@ -176,3 +177,68 @@ def test_a_detection_limit_needs_a_straight_line():
     # The residuals are (1, -2, 1) / 60, and the slope is 2.05.
     straight = PolynomialRegression(1).fit(KNOWN, [1, 3, 5.1])
     assert detection_limit(straight, KNOWN) == approx(3.3 * math.sqrt(6) / 60 / 2.05)
+
+
+@pytest.mark.parametrize(
+    "extra, is_left_out",
+    [
+        (0, lambda x: x == 0),  # a blank
+        (0.5, lambda x: x < 1),
+        (500.5, lambda x: x == 500.5),  # The search steps on this very x.
+        (300, lambda x: 250 < x < 350),
+        (1100, lambda x: x == 1100),
+        (2000, lambda x: x > 1500),
+    ],
+)
+def test_a_standard_of_weight_0_changes_nothing(extra, is_left_out):
+    def weight(x):
+        return 0 if is_left_out(x) else 1 / x**2
+
+    known = [extra, *DECADES[0]]
+    line = LinearRegression().fit(known, [7, *DECADES[1]], map(weight, known))
+    assert x_from(8.45, line, known, weight) == approx(
+        (850.140, 669.018, 1165.799, False), abs=5e-4
+    )
+    assert detection_limit(line, known, weight) == approx(0.249682977952)  # Both are from R.
+
+    without = LinearRegression().fit(*DECADES, map(inverse_square, DECADES[0]))
+    for reading, outside in (0.008, True), (0.012, False), (5.5, False), (10.5, True):
+        *numbers, _ = x_from(reading, without, DECADES[0], inverse_square)
+        assert x_from(reading, line, known, weight) == approx((*numbers, outside), rel=1e-9)
+
+
+def test_a_stretch_of_weight_0_takes_the_weight_at_its_nearer_edge():
+    def weight(x):
+        return 0 if 200 < x < 400 else 1 / x**2
+
+    line = LinearRegression().fit(*DECADES, map(weight, DECADES[0]))
+    _, _, high, _ = x_from(2.7, line, DECADES[0], lambda x: 1 / 400**2)
+    assert 300 < high < 400
+    assert x_from(2.7, line, DECADES[0], weight)[2] == approx(high, rel=1e-9)
+
+
+@pytest.mark.parametrize("weight", [None, lambda x: 4])
+def test_a_weight_that_does_not_say_which_standard_was_left_out(weight):
+    known = [0, 1, 2, 3, 4]
+    line = LinearRegression().fit(known, [9, 2, 4, 6, 8], [0, 1, 1, 1, 1])
+    for x, outside in (-1, True), (1, False), (3, False), (5, True):
+        assert x_from(2 * x, line, known, weight) == approx((x, x, x, outside))
+    for x in 0.5, 3.5:
+        with pytest.raises(ValueError, match="more standards than the fit: leave out"):
+            x_from(2 * x, line, known, weight)
+    assert x_from(1, line, known[1:], weight) == approx((0.5, 0.5, 0.5, True))
+
+
+def test_no_standard_counts():
+    with pytest.raises(ValueError, match="`weight` is 0 for every standard"):
+        x_from(3, LINE, KNOWN, lambda x: 0)
+
+
+def test_known_may_list_a_replicated_standard_once():
+    line = LinearRegression().fit(KNOWN * 3, [1, 3, 5] * 3)
+    assert x_from(2, line, KNOWN) == approx((0.5, 0.5, 0.5, False))
+
+
+def test_fractions_as_standards_give_floats():
+    x, *_ = x_from(5, PERFECT, map(Fraction, KNOWN))
+    assert repr(x) == "2.0"
