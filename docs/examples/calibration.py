@@ -54,11 +54,6 @@ def x_from(
         raise ValueError(f"more than one x among the standards: {inside[0]:g}, {inside[-1]:g}")
     x = min(roots, key=lambda v: abs(v - (first + last) / 2))
 
-    # If the fit left out standards and `weight` does not say which, they may be those at an end.
-    left_out = len(standards) - model.summary().n
-    if inside and left_out > 0 and not standards[left_out] <= x <= standards[-1 - left_out]:
-        raise ValueError("`known` has more standards than the fit: leave out those of weight 0")
-
     fitting = [x] + [v for v in grid if first <= v <= last and fits(v)]
     low, high = _end(fits, min(fitting), grid, -1), _end(fits, max(fitting), grid, 1)
     return x, low, high, not inside

@@ -217,18 +217,6 @@ def test_a_stretch_of_weight_0_takes_the_weight_at_its_nearer_edge():
     assert x_from(2.7, line, DECADES[0], weight)[2] == approx(high, rel=1e-9)
 
 
-@pytest.mark.parametrize("weight", [None, lambda x: 4])
-def test_a_weight_that_does_not_say_which_standard_was_left_out(weight):
-    known = [0, 1, 2, 3, 4]
-    line = LinearRegression().fit(known, [9, 2, 4, 6, 8], [0, 1, 1, 1, 1])
-    for x, outside in (-1, True), (1, False), (3, False), (5, True):
-        assert x_from(2 * x, line, known, weight) == approx((x, x, x, outside))
-    for x in 0.5, 3.5:
-        with pytest.raises(ValueError, match="more standards than the fit: leave out"):
-            x_from(2 * x, line, known, weight)
-    assert x_from(1, line, known[1:], weight) == approx((0.5, 0.5, 0.5, True))
-
-
 def test_no_standard_counts():
     with pytest.raises(ValueError, match="`weight` is 0 for every standard"):
         x_from(3, LINE, KNOWN, lambda x: 0)
