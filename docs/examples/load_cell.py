@@ -12,7 +12,8 @@ from linreg import LinearRegression
 def calibrate(counts: "list[int]", grams: "list[float]") -> None:
     with open("scale.new", "w") as file:
         json.dump(LinearRegression().fit(counts, grams).to_dict(), file)
-    os.rename("scale.new", "scale.json")  # Only a whole file gets this name.
+    replace = getattr(os, "replace", os.rename)  # A board has only rename, which there replaces.
+    replace("scale.new", "scale.json")  # Only a whole file gets this name.
 
 
 def load() -> LinearRegression:

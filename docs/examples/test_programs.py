@@ -3,6 +3,7 @@
 .ci/ runs them on the boards' builds too, and runs the Dask example.
 """
 
+import os
 import re
 import shutil
 import subprocess
@@ -11,7 +12,9 @@ from pathlib import Path
 from statistics import fmean
 
 import first_fit
+import load_cell
 import pytest
+import thermistor
 from pytest import approx
 
 from linreg import train_test_split
@@ -62,3 +65,26 @@ def test_the_thermistor(run):
 def test_the_load_cell(run):
     # R 4.2: predict(lm(grams ~ counts), interval="prediction")
     assert run("load_cell.py") == "348.58 g, between 348.39 and 348.77\n"
+
+
+def test_a_second_calibration_replaces_the_first(monkeypatch, tmp_path):
+    def as_on_windows(source, target):
+        if os.path.exists(target):
+            raise FileExistsError(target)
+        os.replace(source, target)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "rename", as_on_windows)
+    for level in 20, 30:
+        thermistor.calibrate([20000, 10000, 2000], [level - 15, level, level + 40])
+        load_cell.calibrate([0, 10], [0, level])
+    assert thermistor.temperature(thermistor.load(), 10000) == approx(30)
+    assert load_cell.load().predict(10) == 30
+
+
+def test_the_thermistors_save_keeps_a_fit_to_timestamps(monkeypatch, tmp_path):
+    noon = 1765 * 10**15
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(thermistor, "features", lambda time: [time])
+    thermistor.calibrate([noon, noon + 3], [0, 100])
+    assert thermistor.temperature(thermistor.load(), noon + 3) == approx(100)

@@ -19,8 +19,9 @@ def features(ohms: float) -> "list[float]":
 def calibrate(ohms: "list[float]", celsius: "list[float]") -> None:
     fit = fit_normal_equation(map(features, ohms), [1 / (c + KELVIN) for c in celsius])
     with open("thermistor.new", "w") as file:
-        json.dump([fit.intercept_, fit.coef_], file)
-    os.rename("thermistor.new", "thermistor.json")  # Only a whole file gets this name.
+        json.dump([fit.intercept_, fit.coef_, fit.point, fit.height], file)
+    replace = getattr(os, "replace", os.rename)  # A board has only rename, which there replaces.
+    replace("thermistor.new", "thermistor.json")  # Only a whole file gets this name.
 
 
 def load() -> Fit:
