@@ -1148,8 +1148,10 @@ def _as_it_is_now(item: "Any") -> "Any":
     """Copy a row, with any names and dtype, since a generator may refill it for the next."""
     if hasattr(item, "__copy__"):
         return item.__copy__()
-    is_special = isinstance(item, tuple) or hasattr(item, "keys") or hasattr(item, "issubset")
-    return list(_plain(item)) if _is_sequence(item) and not is_special else item
+    if isinstance(item, tuple) or not _is_sequence(item):
+        return item
+    is_special = hasattr(item, "keys") or hasattr(item, "_fields") or hasattr(item, "issubset")
+    return item if is_special else list(_plain(item))
 
 
 def _split_rows(rows: "list[Any]", name: str) -> "tuple[Rows, Names]":
@@ -1220,7 +1222,7 @@ def _advice(value: "Any", data: "Any", name: str) -> str:
 def _is_frame(data: "Any") -> bool:
     """Is it a table of named columns? A Series or a tuple that has the label "columns" is not."""
     is_row = hasattr(type(data), "dtype") or isinstance(data, tuple)
-    return hasattr(data, "columns") and not is_row
+    return _is_sequence(getattr(data, "columns", None)) and not is_row
 
 
 def _frame_columns(frame: "Any") -> "list[Any]":
@@ -1278,12 +1280,26 @@ def _check_features(fitted: "Names", given: "Names") -> None:
     if None in fitted + given:
         advice = _WRAP if len(given) == 1 else _AS_ROWS
         raise ValueError("the model has %d features, not %d%s" % (len(fitted), len(given), advice))
-    missing = [name for name in fitted if name not in given]
-    extra = [name for name in given if name not in fitted]
+    missing, extra = _absent(fitted, given), _absent(given, fitted)
     cause = "missing columns: %s; " % _shown(missing) if missing else ""
     cause += "extra columns: %s; " % _shown(extra) if extra else ""
     advice = ", or wrap a single row in a list" if len(given) == 1 < len(fitted) else ""
-    raise ValueError((cause or "the columns differ; ") + "pass %s, in that order" % fitted + advice)
+    cause = cause or "the columns differ; "
+    raise ValueError(cause + "pass [%s], in that order" % _listed(list(map(repr, fitted))) + advice)
+
+
+def _listed(names: "list[str]") -> str:
+    """Return the names as text, but of very many only the first."""
+    return ", ".join(names[:12]) + (" and %d more" % (len(names) - 12) if names[12:] else "")
+
+
+def _absent(names: "Names", others: "Names") -> "Names":
+    """Return the names that are not among the others, unless stand-ins could be all of them."""
+    absent = [name for j, name in enumerate(names) if name not in others and name != "_%d" % j]
+    stand_ins = [j for j, name in enumerate(others) if name == "_%d" % j]
+    if len(absent) <= len(stand_ins):
+        return []
+    return [name for name in absent if names.index(name) not in stand_ins]
 
 
 # ---- Care with floats ----------------------------------------------------------------
@@ -1523,11 +1539,11 @@ def _upgraded_sums(pickled: "Any") -> "State":
     sums["decay_places"] = old.get("decay_places", 0)
     counts = old.get("counts") or [old["n"], old["n_weighted"]] + old["inexact"]
     sums["n"], sums["n_weighted"], *sums["inexact"] = counts
-    return dict(sums, exempt=old["exempt"] if "format" in old else _exemption(old))
+    return dict(sums, exempt=old["exempt"] if old.get("format", 0) >= 5 else _exemption(old))
 
 
 def _exemption(old: "State") -> "Any":
-    """Return `exempt` for sums that 0.4.0 or an older release saved or pickled."""
+    """Return `exempt` for sums that 0.5.0 or an older release saved or pickled."""
     return old.get("exempt") or old.get("cleared", 0)
 
 
@@ -1548,7 +1564,7 @@ def _exemption(old: "State") -> "Any":
 #     _solve               finds w from those:
 #       _invert            inverts X'X by Gauss-Jordan, to hundreds of binary places
 #       _Inverse.solve     gives w, to far more digits than a float has
-#       _are_dependent     tells if that w is made of noise
+#       _check_dependence  refuses that w if it is made of noise
 #       _ExactFit          rounds w, keeps it, and predicts from it
 #
 # The sections: the models, exact sums, solving and predicting, the inverse, columns that depend
@@ -1998,12 +2014,12 @@ def _solve(sums: _ExactSums, lambda_reg: float, fit_intercept: bool) -> "_ExactF
         )
     inverse = _invert(A)
     if not inverse.is_reliable:
-        raise _dependence_error(sums, inverse)
+        raise _dependence_error(sums, inverse, [])
     w, unit = inverse.solve(b)
     if sums.decay_places:
         _check_not_faded(sums, lambda_reg, inverse, w, unit)
-    if not lambda_reg and _are_dependent(sums, inverse, w, unit):
-        raise _dependence_error(sums, inverse)
+    if not lambda_reg:
+        _check_dependence(sums, inverse, w, unit)
     return _ExactFit(sums.names, sums.degree, w, unit)
 
 
@@ -2153,10 +2169,7 @@ class _Inverse:
         self.A = _square(triangle)
         self.bits = bits
         self.places = places
-        rows = [
-            [(value << places) >> (row_bits + b) for value, b in zip(row, bits)]
-            for row, row_bits in zip(triangle, bits)
-        ]
+        rows = _scaled(triangle, bits, places)
         self.pivots = [pivot << (2 * b) for pivot, b in zip(_sweep(rows, places), bits)]
         self.lost = max(_longest(rows) - places, 0)
         good = places - 2 * self.lost - _bit_length(len(rows) ** 3) - 8
@@ -2204,6 +2217,11 @@ class _Inverse:
                 remainder[i] = (remainder[i] << zeros) - _dot(row, guess)
 
 
+def _scaled(rows: "IntRows", bits: "Ints", places: int) -> "IntRows":
+    """Return the rows over 2^places, with row j and column j each divided by 2^bits[j]."""
+    return [[(v << places) >> (a + b) for v, b in zip(row, bits)] for row, a in zip(rows, bits)]
+
+
 def _round(value: int, places: int) -> int:
     """Return the integer nearest to value / 2^places."""
     return ((value >> (places - 1)) + 1) >> 1
@@ -2223,13 +2241,15 @@ def _round(value: int, places: int) -> int:
 #
 # 2. A column is a copy, and the fit leans on the difference. A spreadsheet or a scaler hides how
 #    much was rounded, so look at the variance inflation: vif[j] = Z[j][j] * column j's variation.
-#    Suspect an inexact column that has a huge vif and a huge effect. Then drop the column with the
-#    highest vif, again and again. Among powers the highest falls by degrees, and at a copy at once.
+#    Suspect an inexact column that has a huge vif and a huge effect, and find what it is made of.
+#    A copy is made of columns that are well apart, and a power of ones nearly as alike as it is.
 #
 # Here j counts from the end, as there may be no intercept. In the sums y comes last, hence j - 1.
 
 _HUGE_VIF = 10**14  # as from a difference in the eighth digit, where R's lm drops a column
-_STEEP_FALL = 10**10  # in one step. Powers of years, kelvins or latitudes fall by up to 10^9.
+_WELL_APART = 10**10  # A copy's vif is over so many times the inflation among its parts.
+_ROOTS = 10**7, 10**5  # of those two, for floats of half the digits
+_SELECTION_PLACES = 3 * _GOOD_PLACES  # Of those, an inflation of 10^19 loses a third.
 _LARGEST_EFFECT = 100  # times the spread of y. Effects that are larger must nearly cancel.
 
 # The sums know each column's t from a count of its inexact values, since counts can be added. A
@@ -2238,8 +2258,26 @@ _NOISE_UNIT = 4**53
 _COARSEST = 4 ** (53 - 11)  # what one value counts in the coarsest floats, of 11 digits
 
 
-def _are_dependent(sums: _ExactSums, inverse: _Inverse, w: "Ints", unit: int) -> bool:
+def _check_dependence(sums: _ExactSums, inverse: _Inverse, w: "Ints", unit: int) -> None:
     """Apply the rule above to the sums, given their inverse and their solution w over `unit`."""
+    is_noise = _could_be_singular(sums, inverse)
+    copies: IntRows = []  # for each, its parts and then itself
+    if len(sums.inexact) > 1 and sums.exempt is None:
+        largest = (_LARGEST_EFFECT * unit) ** 2 * sums.variation(-1)
+        centred: IntRows = []
+        for j in range(-1, -1 - len(sums.inexact), -1):
+            # If the fit is refused already, its error names the copies whatever their effect.
+            matters = sums.inexact[j] and (is_noise or w[j] ** 2 * sums.variation(j - 1) > largest)
+            if matters and not any([j in copy for copy in copies]):
+                centred = centred or _centred_and_scaled(sums)
+                parts = _parts_of_copy(sums, inverse, centred, j)
+                copies += [parts + [j]] if parts else []
+    if is_noise or copies:
+        raise _dependence_error(sums, inverse, copies)
+
+
+def _could_be_singular(sums: _ExactSums, inverse: _Inverse) -> bool:
+    """Could the floats' noise make X'X singular?"""
     inflation = [row[j] * inverse.A[j][j] for j, row in enumerate(inverse.rows)]
     if min(inflation) < 0:
         raise ValueError(_NEVER_ADDED)
@@ -2254,54 +2292,58 @@ def _are_dependent(sums: _ExactSums, inverse: _Inverse, w: "Ints", unit: int) ->
         x_noise, x_unit = noises[0] * sums.products[1][1], noise_unit * sums.products[0][0]
         pairs = zip(inverse.pivots, inverse.pivots[1:])
         return any([pivot * x_unit < x_noise * before for before, pivot in pairs])
-    if _dot(noises, inflation) > noise_unit * inverse.unit:
-        return True
-    return len(noises) > 1 and _leans_on_a_copy(sums, inverse, w, unit)
+    return _dot(noises, inflation) > noise_unit * inverse.unit
 
 
-def _leans_on_a_copy(sums: _ExactSums, inverse: _Inverse, w: "Ints", unit: int) -> bool:
-    """Is there a suspect column, and from its vif down a steep fall?"""
-    largest = (_LARGEST_EFFECT * unit) ** 2 * sums.variation(-1)
-    falling: Ints = []
-    for j in range(-len(sums.inexact), 0):
-        vif = _vif(sums, j, inverse.rows[j][j], inverse.unit)
-        power = 2 if sums.inexact[j] > sums.n else 1  # Floats of half the digits get the roots.
-        is_huge = sums.inexact[j] and vif**power > _HUGE_VIF * _VIF_UNIT**power
-        if is_huge and w[j] ** 2 * sums.variation(j - 1) > largest:
-            falling = falling or _highest_vifs(sums, inverse)
-            levels = [min(highest, vif) ** power for highest in falling]
-            if any([high > _STEEP_FALL * low for high, low in zip(levels, levels[1:])]):
-                return True
-    return False
+def _parts_of_copy(sums: _ExactSums, inverse: _Inverse, C: "IntRows", j: int) -> "Ints":
+    """Return the features that feature j is a copy of, or none. C has their centred sums."""
+    huge, apart = _ROOTS if sums.inexact[j] > sums.n else (_HUGE_VIF, _WELL_APART)
+    Z = inverse.rows
+    vif = Z[j][j] * sums.variation(j - 1) // (inverse.unit * sums.products[0][0])
+    if vif <= huge:
+        return []
+
+    # This is forward selection. But parts that help only together could lose to a rough likeness
+    # of j, so those go first without which its vif is not huge. Without k, it loses a share
+    # Z[j][k]^2 / (Z[j][j] * Z[k][k]).
+    others = [k for k in _in_own_order(sums) if k != j]  # so that ties go alike in any order given
+    least = Z[j][j] - Z[j][j] * huge // vif
+    needed = {k for k in others if Z[j][k] ** 2 >= least * Z[k][k]}
+
+    # To take a column is a round of elimination. `left` is what remains of each column's sum of
+    # squares, and `shared` of its sum of products with j.
+    left, shared = [row[k] for k, row in enumerate(C)], C[j]
+    taken: list[tuple[int, Ints]] = []
+    highest = 1.0  # of their inflations
+    while C[j][j] <= huge * left[j]:
+        others = [k for k in others if left[k] > 1 << _GOOD_PLACES]  # Less may be only rounding.
+        if not others:
+            return []
+        k = max(others, key=lambda k: (k in needed, shared[k] ** 2 // left[k]))
+        highest = max(highest, _divide(C[k][k], left[k]))
+        if vif <= apart * highest:  # Not even its full vif would do.
+            return []
+        row = C[k]
+        for i, earlier in taken:
+            row = _eliminated(row, earlier, i)
+        taken.append((k, row))
+        left = [rest - value * value // row[k] for rest, value in zip(left, row)]
+        shared = _eliminated(shared, row, k)
+    return [k for k, _ in taken] if _divide(left[j], C[j][j]) * apart * highest < 1 else []
 
 
-def _highest_vifs(sums: _ExactSums, inverse: _Inverse) -> "Ints":
-    """Return the highest vif, and again after each time that its column is dropped."""
-    columns = _in_own_order(sums)  # so that of equal vifs the same one goes, in any order given
-    Z = [[inverse.rows[i][j] for j in columns] for i in columns]
-    highest = []
-    while columns:
-        vifs = [_vif(sums, j, Z[i][i], inverse.unit) for i, j in enumerate(columns)]
-        highest.append(max(vifs))
-        if max(vifs) ** 2 < _STEEP_FALL * _VIF_UNIT**2:  # No steep fall is left, even in the roots.
-            break
-
-        # Without column k, the inverse is Z[i][j] - Z[i][k] * Z[k][j] / Z[k][k].
-        k = vifs.index(max(vifs))
-        del columns[k]
-        dropped = Z.pop(k)
-        Z = [[z - row[k] * d // dropped[k] for z, d in zip(row, dropped)] for row in Z]
-        Z = [row[:k] + row[k + 1 :] for row in Z]
-    return highest
+def _centred_and_scaled(sums: _ExactSums) -> "IntRows":
+    """Return the features' centred sums of products, with a diagonal near 2^_SELECTION_PLACES."""
+    (n, *totals), *rows = _square(sums.products[:-1])
+    rows = [_combine(n, row[1:], -row[0], totals) for row in rows]
+    bits = [_bit_length(row[j]) // 2 for j, row in enumerate(rows)]
+    return _scaled(rows, bits, _SELECTION_PLACES)
 
 
-_VIF_UNIT = 2**32  # far coarser than the inverse's errors, so that equal vifs come out equal
-
-
-def _vif(sums: _ExactSums, j: int, entry: int, unit: int) -> int:
-    """Return column j's vif over _VIF_UNIT, given the inverse's entry [j][j] over its unit."""
-    doubled = 2 * _VIF_UNIT * entry * sums.variation(j - 1) // (unit * sums.products[0][0])
-    return max(_round(doubled, 1), _VIF_UNIT)
+def _eliminated(row: "Ints", pivot_row: "Ints", k: int) -> "Ints":
+    """Return the row, less the multiple of the pivot's row that clears column k."""
+    factor = (row[k] << _SELECTION_PLACES) // pivot_row[k]
+    return [value - ((factor * p) >> _SELECTION_PLACES) for value, p in zip(row, pivot_row)]
 
 
 def _in_own_order(sums: _ExactSums) -> "Ints":
@@ -2353,17 +2395,21 @@ def _dependent_columns(sums: _ExactSums, inverse: _Inverse) -> "tuple[Ints, Ints
     return involved, [j for j in involved if by_earlier[j] ** 2 < limit] or involved[-1:]
 
 
-def _dependence_error(sums: _ExactSums, inverse: _Inverse) -> SingularMatrixError:
+def _dependence_error(
+    sums: _ExactSums, inverse: _Inverse, copies: "IntRows"
+) -> SingularMatrixError:
     """Say why the normal equation has no single solution, and what to do."""
     names = ["(Intercept)"] + _coef_names(sums.names)
     cause = "x has too few different values; lower degree, or set lambda_reg"
     if not sums.degree:
-        involved, spare = [[names[j] for j in js] for js in _dependent_columns(sums, inverse)]
+        named = {j for copy in copies for j in copy}, [copy[-1] for copy in copies]
+        groups = named if copies else _dependent_columns(sums, inverse)
+        involved, spare = [_listed([names[j] for j in sorted(js)]) for js in groups]
         problem = "constant or depend on each other"
         if not (inverse.is_reliable or inverse.is_singular):
             problem = "dependent, or too ill-conditioned to solve at this size"
-        cause = "these columns are %s: %s; " % (problem, ", ".join(involved))
-        cause += "drop one from each set (%s), or set lambda_reg" % ", ".join(spare)
+        cause = "these columns are %s: %s; " % (problem, involved)
+        cause += "drop one from each set (%s), or set lambda_reg" % spare
         cause += _BUT_FOR_ROUNDING if inverse.is_reliable else ""
     if sums.decay_places:
         return SingularMatrixError("decay has left too few rows that count; add rows. Or " + cause)
@@ -2427,7 +2473,7 @@ def _check_not_faded(
         names = ["(Intercept)"] + _coef_names(sums.names, sums.degree)
         raise SingularMatrixError(
             "these columns have been constant for so long that decay has left nothing of them: %s;"
-            " add rows where they differ, or set lambda_reg" % ", ".join([names[j] for j in faded])
+            " add rows where they differ, or set lambda_reg" % _listed([names[j] for j in faded])
         )
 
 
@@ -2436,7 +2482,7 @@ def _check_not_faded(
 # docs/reference.md describes the format. Integers go as hex text, which no JSON reader rounds
 # and no Python finds too long.
 
-_FORMAT = 4
+_FORMAT = 5
 
 
 def _save(
@@ -2744,7 +2790,7 @@ def _given_names(fit: _ExactFit, names: "Any") -> "list[str]":
     for name, own in zip(map(str, names), fit.names):
         if name != own and name in fit.names:
             raise ValueError(
-                "names has %r for the column %r; keep the order %s" % (name, own, fit.names)
+                "names has %r for the column %r; keep the order %s" % (name, own, _shown(fit.names))
             )
     return _coef_names(names, len(fit.coef))
 
@@ -3364,7 +3410,7 @@ def _check_directions(valley: _Valley, inflation: "Vector") -> None:
         if doubt > 1:
             raise SingularMatrixError("some rows or columns agree but for rounding; set lambda_reg")
 
-    # Part 3's _are_dependent can take as long as the descent. It refuses only where the doubt is
+    # Part 3's _check_dependence can take as long as the descent. It refuses only where the doubt is
     # 1 / sqrt(_HUGE_VIF) or more. The descent may have met only part of that: allow 100 times.
     elif doubt > 1 / (100 * math.sqrt(_HUGE_VIF)):
         _solve(_without_spare_columns(valley.sums, valley.fit_intercept), 0, valley.fit_intercept)

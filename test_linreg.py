@@ -665,6 +665,41 @@ def test_an_error_names_the_column():
             model.predict(X)
 
 
+@pytest.mark.parametrize("odd", ["my a", "yield"])
+@pytest.mark.parametrize(
+    "given, cause",
+    [
+        ("? c b", "the columns differ; pass"),
+        ("b ? c", "the columns differ; pass"),
+        ("? b", r"missing columns: \['c'\]; pass"),
+        ("? b c d", r"extra columns: \['d'\]; pass"),
+    ],
+)
+def test_a_name_that_a_named_tuple_cannot_use_is_not_missed(odd, given, cause):
+    model = LinearRegression().fit(Frame(**{odd: A, "b": Y, "c": W}), A)
+    Row = namedtuple("Row", given.split(), rename=True)
+    with pytest.raises(ValueError, match="^" + cause):
+        model.predict([Row(*A[: len(Row._fields)])])
+
+
+def test_rows_whose_holder_has_a_method_named_columns():
+    class Result(deque):  # like SQLAlchemy's
+        def columns(self):
+            raise AssertionError
+
+    assert LinearRegression().fit(Result(PLANE[0]), PLANE[1]).coef_ == [1, 2]
+
+
+@every_model
+def test_only_a_list_of_columns_is_told_to_pass_its_rows(Model):
+    with pytest.raises(ValueError, match="make them equal$"):
+        Model().fit(A, Y[:1])
+    with pytest.raises(ValueError, match=r"zip\(\*X\)$"):
+        Model().fit([A], Y)
+    with pytest.raises(ValueError, match="make them equal$"):
+        Model().fit(A, Y).score([A], Y[:1], W)
+
+
 @pytest.mark.parametrize(
     "name", "items keys columns itemsize dtype tolist collect issubset".split()
 )
@@ -1072,8 +1107,9 @@ def polynomials(rng):
 
 
 def nearly_dependent(rng):
-    X, y = random_rows(rng, 10, 4)  # They come closer by degrees, so none is a copy.
-    return [[a, a + b * 1e-4, a + c * 1e-8, a + d * 1e-11] for a, b, c, d in X], y, {}
+    X, y = random_rows(rng, 10, 4)  # The last is made of columns so alike that it is no copy.
+    X = [[a, a + b * 1e-5, a + c * 1e-5, a + (b + c) * 1e-5 + d * 1e-9] for a, b, c, d in X]
+    return X, y, {}
 
 
 def small_integers(rng):  # often singular
@@ -1387,9 +1423,9 @@ FORMAT_1 = {
 
 
 FORMAT_3 = {**FORMAT_1, "format": 3, "places": 0}
-FORMAT_4 = {**FORMAT_3, "format": 4}
+FORMAT_5 = {**FORMAT_3, "format": 5}
 NO_ROWS = {
-    "format": 4,
+    "format": 5,
     "degree": 4,
     "lambda_reg": ["0x2", "0x1"],
     "fit_intercept": False,
@@ -1397,16 +1433,18 @@ NO_ROWS = {
 }
 
 
-def test_format_4_is_written_and_opens():
+def test_format_5_is_written_and_opens():
     model = LinearRegression().fit(Frame(load=[0.5, 1, 2]), [1, 3, 4], [1, 1, 2])
-    assert model.to_dict() == FORMAT_4 == LinearRegression.from_dict(FORMAT_4).to_dict()
+    assert model.to_dict() == FORMAT_5 == LinearRegression.from_dict(FORMAT_5).to_dict()
 
 
-def test_format_3_opens():
-    assert LinearRegression.from_dict(FORMAT_3).to_dict() == {**FORMAT_4, "exempt": 0}
-    assert LinearRegression.from_dict({**FORMAT_3, "exempt": 2}).to_dict()["exempt"] == 2
-    assert LinearRegression.from_dict({**FORMAT_3, "places": 426}).to_dict()["places"] == 426
-    assert PolynomialRegression.from_dict({**NO_ROWS, "format": 3}).degree == 4
+@pytest.mark.parametrize("number", [3, 4])
+def test_formats_3_and_4_open(number):
+    save = {**FORMAT_3, "format": number}
+    assert LinearRegression.from_dict(save).to_dict() == {**FORMAT_5, "exempt": 0}
+    assert LinearRegression.from_dict({**save, "exempt": 2}).to_dict()["exempt"] == 2
+    assert LinearRegression.from_dict({**save, "places": 426}).to_dict()["places"] == 426
+    assert PolynomialRegression.from_dict({**NO_ROWS, "format": number}).degree == 4
 
 
 def test_a_model_with_no_rows_saves_and_loads():
@@ -1425,7 +1463,7 @@ def test_format_1_opens():
     model = LinearRegression.from_dict(FORMAT_1)
     assert estimates(model) == [5 / 9, 16 / 9]
     assert model.summary().names == ["(Intercept)", "load"]
-    assert model.to_dict() == {**FORMAT_4, "exempt": 0}
+    assert model.to_dict() == {**FORMAT_5, "exempt": 0}
     assert estimates(model.forget([2], [4], [2])) == [-1, 4]
 
 
@@ -1436,7 +1474,7 @@ FORMAT_2 = {**FORMAT_1, "format": 2, "unit": "0x8", "places": 2276}
 def test_format_2_opens():
     model = LinearRegression.from_dict(FORMAT_2)
     decayed = LinearRegression.from_dict(FORMAT_1).decay(0.5).to_dict()
-    assert model.to_dict() == {**decayed, "exempt": 0} == {**FORMAT_2, "format": 4, "exempt": 0}
+    assert model.to_dict() == {**decayed, "exempt": 0} == {**FORMAT_2, "format": 5, "exempt": 0}
     expected = exact_fit(zip([0.5, 1, 2, 3]), [1, 3, 4, 7], [0.5, 0.5, 1, 1])
     assert estimates(model.partial_fit(3, 7)) == [float(v) for v in expected]
 
@@ -1453,7 +1491,7 @@ def test_a_merge_remembers_the_coarser_decay(other):
 @pytest.mark.parametrize(
     "change, message",
     [
-        ({"format": 5}, "newer"),
+        ({"format": 6}, "newer"),
         ({"format": 3}, "places"),
         ({"format": 3, "places": 5}, "places"),
         ({"format": 3, "places": 0, "exempt": -1}, "exempt"),
@@ -1488,7 +1526,7 @@ def test_a_damaged_save(change, message):
 
 
 def test_a_save_of_the_coarsest_floats_opens():
-    save = {**FORMAT_4, "counts": ["0x3", "0x1", hex(3 * 4 ** (53 - 11))]}  # all float16
+    save = {**FORMAT_5, "counts": ["0x3", "0x1", hex(3 * 4 ** (53 - 11))]}  # all float16
     assert LinearRegression.from_dict(save).to_dict() == save
 
 
@@ -1519,6 +1557,7 @@ ONCE_SOLVED = {
     "copy": (almost_alike(2**-30), 1),  # by 0.3.0, as a stream
     "cleared": (almost_alike(0.25)[:4] + [[2.0**70, 2.0**70]], 1),  # by 0.3.0
     "hidden": ([[a, b, a + (a == 1) / 128] for a, b in almost_alike(2**-24)], 1),  # by 0.4.0
+    "beside": ([[a, b, a + (a == 1) / 2**11] for a, b in almost_alike(2**-24)], 1),  # by 0.5.0
 }
 THEIR_Y = [1, 3, 4, 9, 5]
 
@@ -1580,6 +1619,15 @@ THEIR_SAVES = {
         "0x28060000000000", "0x84000000000000"]], "lambda_reg": ["0x0", "0x1"], "names": [null,
         null, null], "counts": ["0x5", "0x0", "0x3", "0x3", "0x4"], "unit": "0x1000000000000",
         "places": 0}
+    """,
+    "beside": """
+        {"format": 4, "degree": 0, "fit_intercept": true, "sums": [["0x5000000000000"],
+        ["0x7800000000000", "0xdc00000000000"], ["0x7800003000000", "0xdc00004800000",
+        "0xdc00009000003"], ["0x7802000000000", "0xdc02000000000", "0xdc02004800000",
+        "0xdc04004000000"], ["0x16000000000000", "0x28000000000000", "0x2800000a000000",
+        "0x28006000000000", "0x84000000000000"]], "lambda_reg": ["0x0", "0x1"], "names":
+        [null, null, null], "counts": ["0x5", "0x0", "0x3", "0x3", "0x4"], "unit":
+        "0x1000000000000", "places": 0}
     """,
 }
 THEIR_PICKLES = [
@@ -1644,6 +1692,16 @@ THEIR_PICKLES = [
         7rS+tQfeUEbg4h0qqjlF2LedCO8KvMcHLXqUwkNhH8bEds2IczBW6NgRAcd1I96RmYHfT/ABl2eOTVsoCehDAiqQ52ac
         YZVEcoNIPvqd5OM/k3zyF5JP/5Xk5v+QlAROEjJJjCRxeVZxkQRDdg1JJ+q5zDhAuPkTWaZ+/w==
     """,
+    """
+        eNrVVD1v2zAQZWpJtoW4aIC0RTe3QZK2Q35DOmlQoaFohg6GQktnU4BFGyKFJEMAF8gQCJxS5g90tDu1RWb3T3XO
+        UR9J/oKOA0/vHgnxkfeW1u1Ph5RxqZUzBpHEoEf6vXJmCc9gqtWLzwkHmn2BaQZCJHOuf+gP3/UlctwZTccxDQ3P
+        I3WowSSRYcIlZBEspL5WVohIucDmNAVh9g+CAJQTm01B+0RtnRm0+ENaF25x9/WkbfHt9qRf3P1atTD+F3/b90jI
+        BpSVc2yDNj7xZ6yPXRzNYWKa1Pt0s/74e7Vae/9uyhtZe5tNRQTVf2x873i3QnM1MA4QCpAy4dOy/x/s4hqUHYo8
+        FcYg2DYbsOdoB71FNo/zSJbckS66FdmmxiSqj2W3TjYDaNBOjS4tRItuh5D+0zIZNouGpmx4dUKs46c8Ql41SYW4
+        TUJOMelVpSsCwHYa4pbajiGiF+FiRiM0OWNqXPu2cnl4BsmUSYgN2EU7PaeRNCfzOzgsNEI4hxQlC5QzmWcpldq3
+        ctULRUQlyqmDfMzsynRZ70E6vBX2ulStNlQjHXvTHsXYEP/3rW+zdzjvPerB9gN2gAowN2AvR5od4vlBHN0DjJiP
+        Rg==
+    """,
 ]
 
 
@@ -1667,7 +1725,7 @@ def test_what_gave_answers_keeps_giving_them(name):
                 assert model.summary().n == 5
         with pytest.raises(SingularMatrixError):  # With new rows it is a model like any other.
             old.partial_fit(X, THEIR_Y).predict(X)
-        assert set(old.to_dict()) == set(FORMAT_4)
+        assert set(old.to_dict()) == set(FORMAT_5)
 
 
 @pytest.mark.parametrize("gap, is_refused", [(3 * 2**-51, False), (2 * 2**-51, True)])
@@ -1988,25 +2046,24 @@ def test_a_copy_is_refused_in_every_order(make, Model):
 
 
 def near_the_edges(rng):
-    """Return rows whose vif, fall and effect each lie to either side of the rule's."""
+    """Return rows whose vif, effect and parts' inflation each lie to either side of the rule's."""
     is_single = rng.random() < 0.3
-    vif, fall = 10 ** rng.uniform(13.3, 15), 10 ** rng.uniform(9.5, 11.3)
+    vif, apart = 10 ** rng.uniform(13.3, 15), 10 ** rng.uniform(9.5, 11.3)
     if is_single:
-        vif, fall = vif**0.5, fall**0.5
+        vif, apart = vif**0.5, apart**0.5
     noise, y = random_rows(rng, 12, 4)
-    share = rng.choice([1, 0.05])
-    gaps = vif**-0.5, (fall / vif) ** 0.5
-    X = [[a, share * d, a + share * d + b * gaps[0], a + c * gaps[1]] for a, b, c, d in noise]
+    gaps = vif**-0.5, (apart / vif) ** 0.5
+    X = [[a, d, a + c * gaps[1], a + d + c * gaps[1] / 2 + b * gaps[0]] for a, b, c, d in noise]
     effect = 10 ** rng.uniform(1.5, 3.5)
     y = [row[0] + v * effect * gaps[0] for row, v in zip(X, y)]
     return [array.array("f", row) for row in X] if is_single else X, y
 
 
 def with_equal_vifs(rng):
-    """In a balanced design, columns tie for the highest vif."""
-    gaps = [2.0 ** -rng.randint(*powers) for powers in [(22, 26), (5, 9)]]
+    """In a balanced design, columns tie for the most helpful."""
+    gaps = [2.0 ** -rng.randint(*powers) for powers in [(23, 26), (6, 11)]]
     signs = list(itertools.product([-0.5, 0.5], repeat=3))
-    X = [[a + b * gaps[0], a - b * gaps[0], a + c * gaps[1]] for a, b, c in signs]
+    X = [[a + c * gaps[1], a - c * gaps[1], a + b * gaps[0]] for a, b, c in signs]
     return X, [rng.gauss(0, 1) for _ in X]
 
 
@@ -2039,7 +2096,7 @@ def test_one_verdict_in_every_order_of_the_columns(make):
 
 
 @pytest.mark.parametrize(
-    "code, vif, fall, is_refused",
+    "code, vif, apart, is_refused",
     [
         ("d", 1e16, 1.1e10, True),
         ("d", 1e16, 0.9e10, False),
@@ -2050,39 +2107,114 @@ def test_one_verdict_in_every_order_of_the_columns(make):
     ],
 )
 @both_solvers
-def test_the_edges_of_a_steep_fall(code, vif, fall, is_refused, Model):
-    # The first pair has this vif. Once one of them has gone, the second pair's is the highest.
-    signs = list(itertools.product([-0.5, 0.5], repeat=4))
-    gaps = vif**-0.5, (vif / fall - 1) ** -0.5
-    X = [array.array(code, [a, a + b * gaps[0], c, c + d * gaps[1]]) for a, b, c, d in signs]
-    y = [b for _, b, _, _ in signs]
+def test_the_edges_of_parts_that_are_well_apart(code, vif, apart, is_refused, Model):
+    # The last column has this vif, and lies midway between the others. They inflate each other by
+    # vif / apart. Either of those has a lower vif, and is made of parts that are closer together.
+    signs = list(itertools.product([-0.5, 0.5], repeat=3))
+    gap = (4 * vif / apart - 2) ** -0.5
+    X = [array.array(code, [a + c * gap, a - c * gap, a + b * vif**-0.5]) for a, b, c in signs]
+    y = [b for _, b, _ in signs]
     if is_refused:
-        with pytest.raises(SingularMatrixError, match="x0, x1"):
+        with pytest.raises(SingularMatrixError, match=r": x0, x1, x2; drop one .* \(x2\)"):
             Model().fit(X, y)
     else:
         assert estimates(Model().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
 
 
-def test_a_steep_fall_counts_below_a_gentle_one_but_not_above_the_suspect():
-    signs = list(itertools.product([-0.5, 0.5], repeat=4))
-    X = [[a, a + b * 1e-8, c, c + d * 1e-6] for a, b, c, d in signs]  # 1e16, 1e12, and then 1
-    with pytest.raises(SingularMatrixError):
-        LinearRegression().fit(X, [b for _, b, _, _ in signs])
+def celsius_and_fahrenheit(rng):
+    celsius = rng.uniform(0, 40)
+    return [celsius, round(1.8 * celsius + 32, 6)]
 
-    # The whole numbers fall from 1e60 to where the powers start.
+
+def celsius_and_kelvin(rng):  # These differ only by the floats' own noise.
+    celsius = rng.uniform(0, 40)
+    return [celsius, celsius + 273.15]
+
+
+def three_shares(rng):
+    amounts = [rng.uniform(1, 3) for _ in range(3)]
+    return [round(100 * v / sum(amounts), 6) for v in amounts]
+
+
+BYSTANDERS = {  # columns that a copy does not need, from its row and a year
+    "a square": lambda row, year: [year, year**2],
+    "a cubic": lambda row, year: [year, year**2, year**3],
+    "a quartic": lambda row, year: [(year + row[0] * 1000 % 1) ** k for k in (1, 2, 3, 4)],
+    "a coarser copy": lambda row, year: [round(row[0] + 273.15, 2)],
+    "one of each part": lambda row, year: [round(v, 2) for v in row] + [year, year**2],
+}
+
+
+@pytest.mark.parametrize("make", [celsius_and_fahrenheit, celsius_and_kelvin, three_shares])
+@pytest.mark.parametrize("beside", BYSTANDERS)
+@both_solvers
+def test_other_columns_neither_hide_a_copy_nor_are_blamed(make, beside, Model):
+    for seed in range(5):
+        rng = random.Random(seed)
+        copies = [make(rng) for _ in range(40)]
+        X = [row + BYSTANDERS[beside](row, rng.randint(2000, 2020)) for row in copies]
+        if make is celsius_and_kelvin and beside == "one of each part":  # Those two are copies too.
+            X = [row[:3] + row[4:] for row in X]
+        order = rng.sample(range(len(X[0])), len(X[0]))
+        X, y = [[row[j] for j in order] for row in X], [row[0] + rng.gauss(0, 1) for row in X]
+        blamed = [i for i, j in enumerate(order) if j < len(copies[0])]
+        names = ", ".join(f"x{i}" for i in blamed)
+        with pytest.raises(SingularMatrixError, match=f"each other: {names}; drop") as error:
+            Model().fit(X, y)
+
+        spare = int(re.search(r"each set \(x(\d)\)", str(error.value))[1])
+        X = [row[:spare] + row[spare + 1 :] for row in X]
+        assert estimates(Model().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+
+
+def test_a_copy_within_the_noise_is_named_alone_whatever_its_effect():
+    rng = random.Random(0)
+    X = [celsius_and_kelvin(rng) + powers([rng.uniform(2000, 2020)], 4)[0] for _ in range(40)]
+    with pytest.raises(SingularMatrixError, match="each other: x0, x1; drop"):
+        LinearRegression().fit(X, [row[0] for row in X])
+
+
+def test_every_copy_is_named_once():
+    rng = random.Random(0)
+    X = [celsius_and_fahrenheit(rng) + [rng.random()] + three_shares(rng) for _ in range(40)]
+    with pytest.raises(SingularMatrixError, match=r": x0, x1, x3, x4, x5; .* set \(x1, x5\)"):
+        LinearRegression().fit(X, [rng.gauss(0, 1) for _ in X])
+
+
+def test_of_three_copies_the_error_leaves_one():
+    rng = random.Random(0)
+    X = [[round(v * c, 7) for c in (1, 1.1, 1.2)] for v in [40 * rng.random() for _ in range(40)]]
+    with pytest.raises(SingularMatrixError, match=r": x0, x1, x2; .* set \(x\d, x2\)"):
+        LinearRegression().fit(X, [rng.gauss(0, 1) for _ in X])
+
+
+def test_a_copy_beside_a_full_set_that_stands_for_the_intercept():
+    rng = random.Random(0)
+    X = [[i % 3 == k for k in range(3)] + three_shares(rng) for i in range(40)]
+    with pytest.raises(SingularMatrixError, match=": x3, x4, x5; drop"):
+        LinearRegression(fit_intercept=False).fit(X, [rng.gauss(0, 1) for _ in X])
+
+
+def test_whole_numbers_that_agree_closely_make_no_copy_of_powers():
     rows = powers([i / 29 for i in range(30)], 12)
     X = [row + [10**30 * (i % 7), 10**30 * (i % 7) + i % 2] for i, row in enumerate(rows)]
     y = [i * i % 5 for i in range(30)]
     assert estimates(LinearRegression().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
 
 
-def test_through_the_origin_a_vif_falls_no_lower_than_1():
-    # The highest falls from 1e15 to 1e8. The last column alone varies by a thousandth of its size.
-    signs = list(itertools.product([-1, 1], repeat=3))
-    X = [[1000.5 + a + gap for gap in (0, b * 3e-8, c * 1e-4)] for a, b, c in signs]
-    y = [b for _, b, _ in signs]
-    expected = [float(v) for v in exact_fit(X, y, fit_intercept=False)]
-    assert estimates(LinearRegression(fit_intercept=False).fit(X, y)) == expected
+def test_an_error_about_many_columns_is_short():
+    names = [f"the reading of sensor {j}" for j in range(150)]
+    rows = [[int(i == j) for j in range(150)] for i in range(150)] * 2
+    frame = Frame(**dict(zip(names, zip(*rows))))
+    model = LinearRegression(fit_intercept=False).fit(frame, range(300))
+    for action, words in [
+        (lambda: model.predict(Frame(**dict.fromkeys(names[1:], A))), "sensor 0'.*and 138 more"),
+        (lambda: model.summary(names=names[::-1]), "keep the order"),
+        (lambda: LinearRegression().fit(frame, range(300)), r"139 more; drop.*sensor 149\)"),
+    ]:
+        with pytest.raises(ValueError, match=words) as error:
+            action()
+        assert len(str(error.value)) < 500
 
 
 def routes(new, X, y):
@@ -2175,8 +2307,8 @@ def test_weights_are_not_blamed_for_an_exact_copy():
         LinearRegression().fit(list(zip(A, A)), Y, W)
 
 
-def test_a_huge_effect_outside_the_fall_is_no_copy():
-    # x0 and x1 make the fall, but are exact. x2 and x3 have effects that cancel, but are far apart.
+def test_a_huge_effect_beside_whole_copies_is_no_copy():
+    # x0 and x1 have a huge vif, but are exact. x2 and x3 have effects that cancel, but a low vif.
     X = [
         [10**15 * i, 10**15 * i + i % 2, i * i % 7 / 3, i * i % 7 / 3 + i % 3 / 1e4]
         for i in range(12)
@@ -2189,7 +2321,7 @@ def test_a_huge_effect_outside_the_fall_is_no_copy():
 def test_a_column_outside_the_dependence_is_not_named_and_does_not_hide_it(make):
     rng = random.Random(0)
     X = [[f, rng.random(), c] for f, c in make(rng)]  # x1 has all its digits, unlike a saved one.
-    with pytest.raises(SingularMatrixError, match=r"each other: (\(Intercept\), )?x0, x2; drop"):
+    with pytest.raises(SingularMatrixError, match="each other: x0, x2; drop"):
         LinearRegression().fit(X, [rng.gauss(0, 1) for _ in X])
 
 
@@ -4072,6 +4204,14 @@ def check_dependence(lr):
         [[c - 22, (c + 1000) - 1022] for c in celsius],  # Centring hides how much was rounded.
     ]:
         refused(lr.SingularMatrixError, "x0, x1", lr.LinearRegression().fit, rows, y)
+
+    # The gap makes a vif of 1e16 or, in a board's floats, 1e8.
+    gap, signs = 1e-8 if TOLERANCE < 1e-9 else 1e-4, (-0.5, 0.5)
+    rows = [
+        [a, a + b * gap, c, c + d / 100] for a in signs for b in signs for c in signs for d in signs
+    ]
+    y = [b - a for a, b, _, _ in rows]
+    refused(lr.SingularMatrixError, ": x0, x1;", lr.LinearRegression().fit, rows, y)
 
 
 def check_the_classroom_loop(lr):

@@ -6,6 +6,7 @@ import inspect
 import pickle
 import warnings
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -14,8 +15,10 @@ import pandas as pd
 import pint
 import polars as pl
 import pyarrow as pa
+import sqlalchemy
 import xarray as xr
 from checks import check, finish, refused, report
+from astropy import units
 from common import estimates
 from scipy import sparse
 
@@ -114,8 +117,38 @@ def in_part_1() -> Iterator[bool]:
         for held in library.Series(A), library.DataFrame({"a": A}):
             advice = ["to_numpy().tolist()"]
             yield refused(type(held).__name__, advice, fit_normal_equation, held, A)
-            found = fit_normal_equation(held.to_numpy().tolist(), A).coef_
-            yield report("that advice", found, [1], 1e-15)
+            lists = held.to_numpy().tolist()
+            found = [fit(lists, lists).slope for fit in (fit_line, fit_normal_equation)]
+            yield report("that advice", found, [1, 1], 1e-15)
+
+
+def odd_numbers_in_part_1() -> Iterator[bool]:
+    x = [Fraction(v) for v in np.array([1, 3 * 10**9, 7 * 10**9])]  # They keep NumPy's ints.
+    y = [Fraction(v) for v in np.array([1, 2, 3])]
+    slope = Fraction(3 * (7 * 10**9 - 1), 74 * 10**18 - 2 * 10**10 + 2)  # 3 dx.dy over 3 dx.dx
+    for fit in fit_line, fit_normal_equation:
+        yield check(f"{fit.__name__} of Fractions of int64", fit(x, y).slope == slope)
+    yield check("a Matrix of those", Matrix([x]) @ x == [58 * 10**18 + 1])
+
+    line = fit_line([10**9, 10**9 + 2], [1, 2])  # 1 - 10^9 / 2 + x / 2
+    edit: Any = np.float32(-5e8)
+    line.intercept_ = edit
+    yield report("an intercept edited to a float32", [line.predict(10**9 + 3)], [1.5], 0)
+
+    for values in [v * units.m for v in A], A * units.m, [pint.Quantity(v, "m") for v in A]:
+        yield refused("quantities", ["convert", "Quantity"], fit_line, values, Y)
+        yield refused("in a model too", ["convert", "Quantity"], LinearRegression().fit, values, Y)
+
+
+def databases() -> Iterator[bool]:
+    query = sqlalchemy.text("SELECT column1 AS a, column2 AS b FROM (VALUES (2,2), (4,5), (7,8))")
+    engine = sqlalchemy.create_engine("sqlite://")
+    with engine.connect() as connection:
+        model = LinearRegression().fit(connection.execute(query), [9, 17, 26])
+        yield check("a SQLAlchemy Result", repr(model).endswith("y = 3 + 1 a + 2 b>"))
+        rows = connection.execute(query).all()
+        yield report("its rows", fit_normal_equation(rows, [9, 17, 26]).coef_, [1, 2], 1e-12)
+    engine.dispose()
 
 
 def labels() -> Iterator[bool]:
@@ -220,6 +253,10 @@ def named_tuples() -> Iterator[bool]:
         yield report("itertuples", model.predict(frame.itertuples(index=False)), Y, 1e-12)
         swapped = frame[["b", "a"]].itertuples(index=False)
         yield refused("itertuples in another order", ["order"], model.predict, swapped)
+    odd = frame.assign(c=np.square(A)).rename(columns={"a": "my a"})
+    rows = odd[["my a", "c", "b"]].itertuples(index=False)
+    predict = LinearRegression().fit(odd, Y).predict
+    yield refused("that, with a name that it drops", ["the columns differ"], predict, rows)
     for field in "items", "keys", "columns":
         rows = frame.rename(columns={"a": field}).itertuples(index=False)
         yield report(f"a field {field}", estimates(LinearRegression().fit(rows, Y)), [3, 1, 2], 0)
@@ -327,6 +364,8 @@ if __name__ == "__main__":
     finish(
         arrays(),
         in_part_1(),
+        odd_numbers_in_part_1(),
+        databases(),
         labels(),
         indexes(),
         refilled_rows(),

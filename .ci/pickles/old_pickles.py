@@ -18,7 +18,13 @@ from common import ROOT
 from pickle_samples import EXACT, behaviour
 
 # Each release, and its commit
-RELEASES = {"0.1.0": "05dd5f5", "0.2.0": "078b325", "0.3.0": "194116c", "0.4.0": "eb2a3cf"}
+RELEASES = {
+    "0.1.0": "05dd5f5",
+    "0.2.0": "078b325",
+    "0.3.0": "194116c",
+    "0.4.0": "eb2a3cf",
+    "0.5.0": "bcef883",
+}
 
 # The t and F tails promise 9 digits, and those of 0.1.0 differ from today's in the twelfth.
 TOLERANCE = {**dict.fromkeys(EXACT, 0.0), "summary": 1e-9, "predict_interval": 1e-9}

@@ -22,6 +22,7 @@ x = [1.5, 2.1, 3.3, 4.2, 5.9, 6.4, 7.7, 9.0]
 X = [[v, i * i % 7] for i, v in enumerate(x)]
 y = [2.2, 4.1, 5.3, 4.4, 5.7, 8.1, 7.6, 9.9]
 WEIGHTS = [1, 2, 0.5, 0, 3, 1, 1, 0.25]
+HIDDEN = [[v, v + i % 2 / 2**24, v + (i == 2) / 2**9] for i, v in enumerate(x)]  # 0.5.0 solves it.
 
 # What is stored, or worked out exactly, has to come back bit for bit.
 EXACT = """coef_ intercept_ slope intercept loss_history_ n_iter_ converged_ lambda_reg
@@ -94,6 +95,15 @@ def samples() -> dict[str, tuple[Any, Any]]:
         models["Fit of a descent"] = next(islice(linreg.descend(X, y, 0.01), 9, None))[0], X
         models["Fit, edited"] = edited, x
         others["SmallMatrix"] = linreg.SmallMatrix([[4, 7.5], [2, 6]])
+    if hasattr(linreg, "Fit") and linreg.__version__ != "0.4.0":
+        tared, scaled = linreg.fit_line(times, y), linreg.fit_line(times, y)
+        tared.intercept_ -= 10
+        scaled.coef_[0] *= 2
+        models["Fit of timestamps, tared"] = tared, times
+        models["Fit of timestamps, scaled"] = scaled, times
+        models["Fit with a point"] = linreg.Fit(0, [2.5, -1], point=[3, 0.5], height=7), X
+        models["with a hidden copy"] = Exact().fit(HIDDEN, y), HIDDEN
+        models["with a hidden copy, unsolved"] = Exact().partial_fit(HIDDEN, y), HIDDEN
     return {**models, **{name: (thing, None) for name, thing in others.items()}}
 
 
@@ -118,8 +128,9 @@ def behaviour(thing: Any, rows: Any) -> dict[str, Any]:
     note("summary", lambda: [thing.summary().names, thing.summary().p_values])
     note("predict_interval", lambda: thing.predict_interval(rows, sample_weight=[2] * len(y)))
     note("to_dict", lambda: thing.coef_ and [thing.to_dict()[key] for key in SAVED])
-    note("partial_fit", lambda: thing.partial_fit(rows, y[::-1]).coef_)
-    note("fit", lambda: thing.fit(rows, y).predict(rows))
+    if not (isinstance(rows, list) and rows == HIDDEN):  # Today's rule judges new rows.
+        note("partial_fit", lambda: thing.partial_fit(rows, y[::-1]).coef_)
+        note("fit", lambda: thing.fit(rows, y).predict(rows))
     return seen
 
 
