@@ -12,7 +12,7 @@ longer linreg.py that goes on with exact models and statistics.
 
 import math
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 __all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type checkers.
@@ -34,9 +34,9 @@ if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type check
 # coefficients down. Take it as 0 at first. Sums of products do the work: _dot(a, b) is
 # a[0] * b[0] + a[1] * b[1] + ..., which comments write as sum(a * b). _sum is a careful sum.
 #
-# Each method first reads and checks its input. The first two also choose an "origin" to count each
-# column from: 0, unless it lies far away, as timestamps do. Skip those lines at first. With them a
-# fit keeps about half of a float's digits or more, or says why not. In Fractions it is exact.
+# Each method first reads and checks its input. The first two also count each column from an
+# "origin", for data far from 0 such as timestamps: read every origin as 0. With that care a fit
+# keeps about half of a float's digits or more, or says why not. Given only Fractions, it is exact.
 
 # ---- The maths -----------------------------------------------------------------------
 
@@ -53,15 +53,17 @@ def fit_line(x: "Data", y: "Data") -> "Fit":
     x_origin, y_origin = _origin(x), _origin(y)
 
     # If a line's errors do not average 0, moving it up or down improves it. So the best line goes
-    # through the two means. Let dx and dy be each point's deviations from them. A line of slope b
-    # then has the errors b * dx - dy, and the sum of their squares is
+    # through the two means. Let dx = x - mean_x and dy = y - mean_y be a point's "deviations". With
+    # a slope of b its error is then b * dx - dy, and the sum of the squared errors is
     #
     #     b^2 * sum(dx * dx) - 2 * b * sum(dx * dy) + sum(dy * dy)
     #
-    # That is a parabola in b, and is lowest where b = sum(dx * dy) / sum(dx * dx).
+    # That is a parabola in b. Its lowest point, the vertex, is at b = sum(dx * dy) / sum(dx * dx).
     mean_x = _mean(x, x_origin)
     mean_y = _mean(y, y_origin)
-    numerators, denominators = [], []  # one for each group of points, as short sums round less
+
+    # Long sums lose digits, so we add up a group of points at a time. A few points are one group.
+    numerators, denominators = [], []
     for x_group, y_group in zip(_groups(x, x_origin), _groups(y, y_origin)):
         sum_dx_dy: float = 0
         sum_dx_dx: float = 0
@@ -84,7 +86,7 @@ def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit"
 
     >>> fit_normal_equation([[0, 0], [2, 0], [0, 2], [2, 2]], [3, 5, 7, 9])
     <Fit: intercept_ = 3.0, coef_ = [1.0, 2.0]>
-    >>> fit_normal_equation([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], lambda_reg=1.2)  # 6 / (10 + 5 * 1.2)
+    >>> fit_normal_equation([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], lambda_reg=1.2)  # It shrinks 0.6.
     <Fit: intercept_ = 2.875, coef_ = [0.375]>
     """
     columns, y, lambda_reg = _read_problem(X, y, lambda_reg)
@@ -95,14 +97,14 @@ def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit"
 
     # At the best fit each feature has sum(dx * error) = 0. If not, fit_line would find a slope in
     # the errors, and taking that away would improve the fit. With two features x and z, and their
-    # coefficients b and c, an error is b * dx + c * dz - dy. So there are two equations:
+    # coefficients b and c, an error is b * dx + c * dz - dy. Put that into the sum for each:
     #
     #     sum(dx * dx) * b + sum(dx * dz) * c = sum(dx * dy)
     #     sum(dz * dx) * b + sum(dz * dz) * c = sum(dz * dy)
     #
-    # Let D be the table, or matrix, whose columns are dx and dz. Its transpose Dt has them as rows.
-    # The sums on the left are the product DtD = Dt @ D, and those on the right are Dtdy = Dt @ dy.
-    # So DtD @ [b, c] = Dtdy, and to divide by a matrix we multiply by its inverse.
+    # A matrix is a table of numbers. Let D have the columns dx and dz, and its "transpose" Dt have
+    # them as rows. The product Dt @ D holds the _dot of each row of Dt with each column of D: the
+    # four sums on the left. So DtD @ [b, c] = Dtdy. To divide by a matrix, multiply by its inverse.
     means = [_mean(x) for x in columns]
     mean_y = _mean(y)
     Dt = [_deviations(x, mean) for x, mean in zip(columns, means)]
@@ -110,8 +112,8 @@ def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit"
     DtD = _dot_each_pair(Dt)
     Dtdy = [_dot(dx, dy) for dx in Dt]
 
-    # A penalty adds n * lambda_reg * b^2 to fit_line's parabola, and so n * lambda_reg to
-    # sum(dx * dx). Each feature has that sum on DtD's diagonal.
+    # fit_line's parabola is n times the loss. So a penalty adds n * lambda_reg * b^2 to it, which
+    # is to add n * lambda_reg to sum(dx * dx). Each feature has that sum on DtD's diagonal.
     for j in range(len(DtD)):
         DtD[j][j] += len(y) * lambda_reg
     coef = SmallMatrix(DtD).inverse() @ Dtdy
@@ -147,9 +149,9 @@ def _steps(columns: "Rows", y: "Vector", learning_rate: float, lambda_reg: float
         yield Fit(intercept, coef), loss
 
         # The gradient is how fast the loss rises with each unknown. Nudging the intercept by h
-        # moves each error by h, and so its square by about 2 * error * h. Nudging coef[j] does xj
-        # times as much, and moves the penalty's coef[j]^2 by 2 * coef[j] * h. Step against the
-        # gradient: the rate sets how far, and if it is too large we overshoot.
+        # moves each error by h, and so its square by about 2 * error * h. Nudging coef[j] moves
+        # an error by h times its feature xj, and the penalty's coef[j]^2 by 2 * coef[j] * h. Step
+        # against the gradient: the rate sets how far, and if it is too large we overshoot.
         intercept_gradient = 2 * _sum(errors) / n
         intercept -= learning_rate * intercept_gradient
         for j, xj in enumerate(columns):
@@ -158,8 +160,8 @@ def _steps(columns: "Rows", y: "Vector", learning_rate: float, lambda_reg: float
 
 
 def _r_squared(y: "Vector", predictions: "Vector") -> float:
-    # With no features we could only predict the mean of y, and the squared errors would add up to
-    # sum(dy * dy). R^2 is the share of that which a fit takes away.
+    # How good is a fit? With no features we could only predict mean_y, and the squared errors would
+    # add up to sum(dy * dy). R^2, which Fit.score returns, is the share of that which is gone.
     errors = [p - yi for p, yi in zip(predictions, y)]
     dy = _deviations(y, _mean(y))
     if not any(dy):  # y is constant, so there is nothing to take away.
@@ -240,10 +242,10 @@ class SmallMatrix:
         A, n = self.rows, len(self.rows)
         _require(self.shape == (n, n), "shape", self.shape, "square")
 
-        # Write A and I side by side. Each row is an equation of A Z = I: the first below says that
-        # 4 times Z's first row and 2 times its second add up to [1, 0]. Equations stay true if we
-        # swap two, divide one by a number, or take a multiple of one from another. Such steps turn
-        # [A | I] into [I | Z], a column at a time:
+        # Write A and I side by side. Each row is an equation about the rows of Z: the first below
+        # says 4 * Z[0] + 2 * Z[1] = [1, 0]. Equations stay true if we swap two, divide one by a
+        # number, or take a multiple of one from another. Such steps turn [A | I] into [I | Z], a
+        # column at a time:
         #
         #     4 2 | 1 0    ->    1 0.5 |  0.25 0    ->    1 0 |  0.5 -0.5
         #     2 2 | 0 1          0 1   | -0.5  1          0 1 | -0.5  1
@@ -251,7 +253,7 @@ class SmallMatrix:
         to_do = list(range(n))  # the columns still to clear, and so the rows that have no 1 yet
         while to_do:
             # The pivot is the entry that we divide by. Books take the columns in order, but a small
-            # pivot magnifies rounding. So find the largest left, and swap it on to the diagonal.
+            # pivot magnifies rounding. Find the largest left, in a column k, and swap it to row k.
             _, pivot_row, k = max([(abs(rows[i][j]), i, j) for i in to_do for j in to_do])
             to_do.remove(k)
             rows[k], rows[pivot_row] = rows[pivot_row], rows[k]
@@ -281,9 +283,9 @@ class Fit:
     To save a fit, keep [intercept_, coef_, point, height]. To restore it, pass those four to Fit.
     """
 
-    # With timestamps as x, the intercept is huge, and too coarse to predict from. So a fit can
-    # also keep a `point` among the data and its prediction, the `height`, and count from there.
-    _anchor: "Any" = None
+    # With timestamps as x, the intercept is too huge to predict from. So a fit can also keep a row
+    # of the data, `point`, and its prediction, `height`. It counts from there until coef_ changes.
+    _anchor: "Any" = None  # or the intercept, coef, point and height that it was made with
 
     def __init__(self, intercept: float, coef: "Any", point: "Any" = None, height: "Any" = None):
         self.intercept_ = _read_number(intercept, "intercept")
@@ -399,7 +401,7 @@ def _slope(coef: "Vector") -> float:
 
 _FAR = 64  # Data that lie within 64 times their width of 0 lose under 2 digits by staying there.
 _GROUP = 500 if 1.0 + 1e-9 > 1.0 else 8  # terms to add up at a time: fewer in shorter floats
-_POINTS = max(_GROUP, 64)  # the same for a loop, which would spend its time starting small groups
+_POINTS = max(_GROUP, 64)  # values in each of _groups, which would be slow to cut if any smaller
 _SMALL_RESIDUAL = 0.001  # It is near 1 or more if A is singular, and near 0 if Z is right.
 
 
@@ -414,7 +416,7 @@ def _zero_like(value: float) -> float:
 
 def _origin(values: "Vector") -> float:
     # No float is close enough to the mean of timestamps, but their differences are exact. So count
-    # from the first value, if it is _FAR times as far from 0 as from the last.
+    # from the first value if it is _FAR times as far from 0 as from the last, or equals the last.
     return values[0] if abs(values[0]) > _FAR * abs(values[-1] - values[0]) else 0
 
 
@@ -436,7 +438,7 @@ def _count_from(origin: float, values: "Vector") -> "Vector":
 
 
 def _groups(values: "Vector", origin: float) -> "Iterator[Vector]":
-    # Yield a few values at a time, counted from the origin. A board has no room for them all.
+    # Yield a few values at a time, counted from the origin, so that they take little memory.
     for i in range(0, len(values), _POINTS):
         yield _deviations(values[i : i + _POINTS], origin)
 
@@ -507,8 +509,8 @@ def _checked_span(values: "Vector", name: str) -> float:
 
 def _check_inverse(A: "Rows", Z: "Rows") -> None:
     # Refuse an inverse Z of A that has lost half of its digits. Rounding errors can have grown
-    # `growth` times: from 10^8, that half is gone, and 1 is lost beside growth^2. But where A has
-    # 0s, growth overlooks wrong entries of Z. So the residual R = A Z - I has to be small as well.
+    # `growth` times, and if its square fills a float's digits, it takes half of them. But where A
+    # has 0s, growth overlooks wrong entries of Z. So the residual R = A Z - I has to be small too.
     growth = _size_of_product(A, Z)
     columns = _transposed(Z)
     R = [[_dot(row, z) - int(i == j) for j, z in enumerate(columns)] for i, row in enumerate(A)]
@@ -542,8 +544,8 @@ _NOT_PLAIN = "cannot read this %s; convert it to plain numbers"
 
 # ---- Reading input -------------------------------------------------------------------
 #
-# Whatever holds numbers in order becomes a list of Python's own numbers. A list or an array.array
-# of those is used as it is, which spares a board's memory. So whatever keeps one has to copy it.
+# Whatever holds numbers in order becomes a list of Python's own numbers. To save memory, such a
+# list is used as it is, and so is a microcontroller's array. So whatever keeps one has to copy it.
 
 _OWN_TYPES = {bool, float, int}
 
@@ -576,12 +578,12 @@ def _read_numbers(values: "Data", name: str, length: "int | None" = None) -> "Ve
 def _read_columns(X: "Any", name: str, may_be_empty: bool = False) -> "Rows":
     # Return the columns of some rows. Numbers that are not in rows make a single column.
     X = _in_order(X, name)
-    is_lasting = type(X).__name__ in ("list", "array")  # A generator may refill its one row.
+    can_reuse = type(X).__name__ in ("list", "array")  # unlike a generator, which may refill a row
     items, rows = iter(X), []
     for i, item in enumerate(items):
         if i == 0 and not _is_sequence(item):
-            return [_own_numbers(X if is_lasting else [item] + list(items), name)]
-        row = item if is_lasting and type(item) is list else list(_in_order(item, "a row"))
+            return [_own_numbers(X if can_reuse else [item] + list(items), name)]
+        row = item if can_reuse and type(item) is list else list(_in_order(item, "a row"))
         rows.append(row)
         if not row or len(row) != len(rows[0]):
             raise ValueError(_LENGTH % (f"row {i}", len(rows[0]) or "1 or more", len(row), ""))
@@ -645,7 +647,7 @@ def _are_finite(values: "Data") -> bool:
     # Is their sum a finite float? One value that is not finite spoils it.
     try:
         total = sum(values, 0.0)
-    except OverflowError:
+    except (OverflowError, TypeError):  # an enormous int, or one of NumPy's lengths of time
         return False
     return type(total) is float and math.isfinite(total)
 
@@ -1220,9 +1222,9 @@ def _advice(value: "Any", data: "Any", name: str) -> str:
 
 
 def _is_frame(data: "Any") -> bool:
-    """Is it a table of named columns? A Series or a tuple that has the label "columns" is not."""
+    """Is it a table of named columns? A label or a method called "columns" does not make it one."""
     is_row = hasattr(type(data), "dtype") or isinstance(data, tuple)
-    return _is_sequence(getattr(data, "columns", None)) and not is_row
+    return hasattr(data, "columns") and not is_row and _is_sequence(data.columns)
 
 
 def _frame_columns(frame: "Any") -> "list[Any]":
@@ -1950,10 +1952,7 @@ def _exact_columns(features: "Rows", degree: int) -> "list[Exact]":
 
 def _over_one_unit(columns: "list[Exact]") -> "tuple[IntRows, Ints, int]":
     """Return the columns' integers, a factor for each that brings it to one unit, and that unit."""
-    integers, units = [], []
-    for column, unit in columns:
-        integers.append(column)
-        units.append(unit)
+    integers, units = _transposed(columns)
     unit = max(units)
     return integers, [unit // column_unit for column_unit in units], unit
 

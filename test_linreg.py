@@ -2383,6 +2383,19 @@ def test_centring_rescues_hand_made_powers():
     assert LinearRegression().fit(powers([v - x[0] for v in x], 2), y).coef_[1] == near(9, 1e-6)
 
 
+def test_centring_rescues_a_spline_in_years():
+    def spline(years, middle):
+        knots = [[max(year - knot, 0) ** 3 for knot in (2002, 2010, 2018)] for year in years]
+        return [a + b for a, b in zip(powers([year - middle for year in years], 3), knots)]
+
+    years = [2000 + i / 12 for i in range(241)]
+    y = [math.sin((year - 2000) / 3) for year in years]
+    with pytest.raises(SingularMatrixError, match="centre x before taking its powers"):
+        LinearRegression().fit(spline(years, 0), y)
+    X = spline(years, 2010)
+    assert estimates(LinearRegression().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+
+
 def test_steps_that_differ_only_by_rounding():
     x, y = [0.1 * (i + 1) - 0.1 * i for i in range(60)], list(range(60))
     for model in SimpleLinearRegression(), LinearRegression(), LinearRegressionGD():

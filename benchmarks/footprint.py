@@ -39,12 +39,32 @@ model = LinearRegressionGD().fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26])
 assert model.converged_ and abs(model.intercept_ - 3) < 1e-3
 """
 PLOT = FIT + "import linreg; linreg.plot([1.5, 2.1, 3.3], [2.2, 4.1, 5.3], model)"
-ROWS = """
-import linreg
-x = [0.37 * i + 1.1 for i in range(%d)]
-y = [2.5 * v + v %% 1 for v in x]
-assert abs(linreg.%s().fit(x, y).coef_[0] - 2.5) < 0.1
+POINTS = """
+from array import array
+from linreg import fit_line
+x, y = array("{code}", range({{n}})), array("{y_code}", range({{n}}))
+for i in range({{n}}):
+    x[i], y[i] = {start} + 10 * i, 400 + 3 * i // 2
+assert abs(fit_line(x, y).slope - 0.15) < 0.01
 """
+FLOATS = """
+from linreg import *
+x = [0.37 * i + 1.1 for i in range({n})]
+y = [2.5 * v + v % 1 for v in x]
+"""
+TWO_FEATURES = FLOATS + "x = [[v, v % 1] for v in x]\n"
+INTS = POINTS.format(code="i", y_code="h", start=0)
+TIMESTAMPS = POINTS.format(code="i", y_code="h", start=1790000000)
+SMALL_WORK = {
+    "`fit_line`, ints in two arrays": INTS,
+    "The same, with epoch seconds as x": TIMESTAMPS,
+    "`fit_line`, floats in two arrays": POINTS.format(code="f", y_code="f", start=0.5),
+    "`fit_line`, floats in two lists": FLOATS + "fit_line(x, y)",
+    "`fit_line` and its `score`, the same": FLOATS + "fit_line(x, y).score(x, y)",
+    "`fit_normal_equation`, two float features": TWO_FEATURES + "fit_normal_equation(x, y)",
+    "`descend`, the same": TWO_FEATURES + "list(zip(range(5), descend(x, y, 1e-9)))",
+}
+HEAPS = 30, 60, 90, 120, 200
 WORK = {  # What is run on a cut, from each of these parts on.
     1: ("fit_line, score", SMALL),
     2: ("fit a line, score", LINE),
@@ -54,14 +74,24 @@ WORK = {  # What is run on a cut, from each of these parts on.
 MODELS = "LinearRegression", "SimpleLinearRegression", "LinearRegressionGD"
 
 
-def most_rows(board: Board, model: str, kib: int) -> int:
-    rows = 0
-    while board.run(ROWS % (rows + 50, model), kib) is not None:
-        rows += 50
+def most_rows(board: Board, program: str, kib: int) -> int:
+    """Count up in steps of a twentieth or so, to the first failure."""
+    rows, step = 0, 10
+    while board.run(program.format(n=rows + step), kib) is not None:
+        rows += step
+        step = 10 if rows < 200 else 50 if rows < 2000 else 100 if rows < 5000 else 500
     return rows
 
 
+def small_library() -> None:
+    board = Board(compiled(cut_after(1)))
+    print_header("Most rows, with the small .mpy", *[f"{kib} KiB" for kib in HEAPS])
+    for work, program in SMALL_WORK.items():
+        print_row(work, *[f"{most_rows(board, program, kib):,}" for kib in HEAPS])
+
+
 def main() -> None:
+    small_library()
     print_header("Through part", "Lines", "Work", "Source, KiB", ".mpy, KiB", "With -O3, KiB")
     for part in range(1, PARTS + 1):
         work, program = WORK[max(first for first in WORK if first <= part)]
@@ -78,7 +108,8 @@ def main() -> None:
 
     print_header("Most rows for fit", "120 KiB", "200 KiB")
     for model in MODELS:
-        print_row(model, most_rows(whole, model, 120), most_rows(whole, model, 200))
+        program = f"{FLOATS}assert abs({model}().fit(x, y).slope - 2.5) < 0.1"
+        print_row(model, most_rows(whole, program, 120), most_rows(whole, program, 200))
     print(f"\nlinreg.mpy has {len(mpy):,} bytes")
 
 

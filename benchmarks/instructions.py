@@ -19,6 +19,7 @@ x = [1.1 + 0.37 * i for i in range(100)]
 y = [3 + 2.5 * x[i] + (7 * i % 5 - 2) / 10 for i in range(100)]
 t = [820000000 + 10 * i for i in range(70)]
 volts = [4.1 - i / 1000 + (i % 3 - 1) / 500 for i in range(70)]
+line = Fit(3.0, [2.5])
 
 def measure(call, times):
     gc.collect()
@@ -44,10 +45,11 @@ CALLS = [  # what it is, the last part that it needs, how many calls to average,
     ("A window step: add, forget, read the slope", 3, 10, WINDOW_STEP),
     ("`fit_line` on 100 points", 1, 1, "fit_line(x, y)"),
     ("`fit_line` on 60 timestamps", 1, 10, "fit_line(t[:60], volts[:60])"),
+    ("A `Fit`'s `predict` of one x", 1, 10, "line.predict(3.3 + i)"),
     ("`LinearRegression` on 5 points", 3, 1, "LinearRegression().fit(x[:5], y[:5])"),
     ("`LinearRegression` on 100 points", 3, 1, "LinearRegression().fit(x, y)"),
     ("`SimpleLinearRegression` on 100 points", 2, 1, "SimpleLinearRegression().fit(x, y)"),
-    ("`predict` of one x", 3, 10, "model.predict(3.3 + i)"),
+    ("A model's `predict` of one x", 3, 10, "model.predict(3.3 + i)"),
     ("`summary`", 4, 1, "model.summary()"),
     ("A further `predict_interval`", 4, 10, "model.predict_interval(3.3 + i)"),
     (

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from checks import check, finish
 from board import Board, compiled
 from cut import SOURCE, cut_after
-from footprint import CLASSROOM, SMALL, STREAM, SUMMARY
+from footprint import CLASSROOM, INTS, SMALL, STREAM, SUMMARY, TIMESTAMPS
 
 DECAY = """
 import json
@@ -37,12 +37,15 @@ assert window.to_dict() == fresh.to_dict() and slope == fresh.coef_[0]
 
 
 def least_heaps() -> Iterator[bool]:
+    small = compiled(cut_after(1))
     cases: list[tuple[str, str | bytes, str, int]] = [
-        ("a line, from the source of Part 1", cut_after(1), SMALL, 70),
-        ("a line, from the .mpy of Part 1", compiled(cut_after(1)), SMALL, 18),
+        ("a line, from the source of Part 1", cut_after(1), SMALL, 76),
+        ("a line, from the .mpy of Part 1", small, SMALL, 19),
+        ("2,000 ints in two arrays", small, INTS.format(n=2000), 40),
+        ("the same, with epoch seconds as x", small, TIMESTAMPS.format(n=2000), 44),
         ("a saved stream, from the .mpy of Parts 1 to 3", compiled(cut_after(3)), STREAM, 67),
         ("a summary, from the .mpy of Parts 1 to 4", compiled(cut_after(4)), SUMMARY, 75),
-        ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 103),
+        ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 105),
         ("1,000 steps of descent", compiled(SOURCE), CLASSROOM, 120),
     ]
     for work, module, program, allowed in cases:

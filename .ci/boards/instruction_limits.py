@@ -11,15 +11,16 @@ from instructions import costs, window_garbage
 # Millions of instructions: about a twentieth above the figures of docs/boards.md.
 BUDGETS = {
     "A window step: add, forget, read the slope": 2.15,
-    "`fit_line` on 100 points": 1.45,
-    "`fit_line` on 60 timestamps": 1.22,
-    "`LinearRegression` on 5 points": 1.65,
+    "`fit_line` on 100 points": 1.07,
+    "`fit_line` on 60 timestamps": 1.17,
+    "A `Fit`'s `predict` of one x": 0.09,
+    "`LinearRegression` on 5 points": 1.7,
     "`LinearRegression` on 100 points": 7.45,
-    "`SimpleLinearRegression` on 100 points": 2.0,
-    "`predict` of one x": 0.31,
-    "`summary`": 5.4,
-    "A further `predict_interval`": 0.86,
-    "A decay step: decay, add, read the slope": 3.4,
+    "`SimpleLinearRegression` on 100 points": 1.56,
+    "A model's `predict` of one x": 0.31,
+    "`summary`": 5.5,
+    "A further `predict_interval`": 0.89,
+    "A decay step: decay, add, read the slope": 3.45,
 }
 MOST_GARBAGE = 34_000  # bytes
 

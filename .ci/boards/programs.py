@@ -15,8 +15,8 @@ from board import Board, compiled
 from cut import ROOT, SMALL, SOURCE
 
 BOARDS = "micropython-f32", "micropython-f30"
-PART_1 = SMALL.read_text()
-HEAP = 100  # KiB
+PART_1 = SMALL.with_suffix(".mpy").read_bytes()
+HEAP = 75  # KiB
 HOUR, EPOCH = 3600, 820000000
 SOON, FLAT = "too soon to tell", "flat, or changing within the noise"
 
@@ -48,7 +48,7 @@ def simulated(start: float, stop: float, cell: str = FALLING, clock: str = "t") 
 
 
 def holding(example: str, runtime: str = BOARDS[0], module: str | bytes = PART_1) -> Board:
-    """Return a board that has this example, and by default the small library as source."""
+    """Return a board that has this example, and by default the small library's shipped .mpy."""
     board = Board(module, runtime)
     (board.folder / example).write_text((EXAMPLES / example).read_text())
     return board
@@ -92,8 +92,9 @@ def day(board: Board) -> Iterator[tuple[str, bool]]:
 def as_on_a_desktop() -> Iterator[bool]:
     whole = compiled(SOURCE)
     cases: list[tuple[str, str | bytes, int]] = [
-        ("battery.py", PART_1, 80),
-        ("thermistor.py", PART_1, 80),
+        ("battery.py", PART_1, 30),
+        ("battery.py", SMALL.read_text(), 85),
+        ("thermistor.py", PART_1, 30),
         ("load_cell.py", whole, 110),
         ("disk_forecast.py", whole, 120),
     ]
@@ -113,7 +114,7 @@ def short_recipes() -> Iterator[bool]:
     program = "".join(example.source for example in examples)
     expected = "".join(example.want for example in examples)
     for runtime in BOARDS:
-        printed = Board(PART_1, runtime).run(program, 80)
+        printed = Board(PART_1, runtime).run(program, 30)
         yield check(f"the recipes of boards.md on {runtime}", printed == expected != "")
 
 

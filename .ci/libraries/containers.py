@@ -108,6 +108,7 @@ def in_part_1() -> Iterator[bool]:
             yield report(f"{fit.__name__} of {name}", found, [2.2, 0.0001], 1e-15)
             yield check("in Python's own floats", set(map(type, found)) == {float})
         yield refused("dates", ["entry 0"], fit, x.astype("datetime64[ns]"), y)
+        yield refused("lengths of time", ["entry 0"], fit, x.astype("timedelta64[D]"), y)
         yield refused("a masked value", ["entry 1"], fit, np.ma.masked_equal(x, 12000), y)
 
     rows = np.column_stack([A, B]).astype("int8")
