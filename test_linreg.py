@@ -2108,17 +2108,28 @@ def test_one_verdict_in_every_order_of_the_columns(make):
 )
 @both_solvers
 def test_the_edges_of_parts_that_are_well_apart(code, vif, apart, is_refused, Model):
-    # The last column has this vif, and lies midway between the others. They inflate each other by
-    # vif / apart. Either of those has a lower vif, and is made of parts that are closer together.
-    signs = list(itertools.product([-0.5, 0.5], repeat=3))
-    gap = (4 * vif / apart - 2) ** -0.5
-    X = [array.array(code, [a + c * gap, a - c * gap, a + b * vif**-0.5]) for a, b, c in signs]
-    y = [b for _, b, _ in signs]
+    # The last column has this vif. It lies midway between the first two, which inflate each other
+    # by vif / apart, and has a little of the third. The others have lower vifs, and closer parts.
+    signs = list(itertools.product([-0.5, 0.5], repeat=4))
+    gap, noise = (4 * vif / apart - 2) ** -0.5, vif**-0.5
+    X = [[a + c * gap, a - c * gap, d, a + (b + 50 * d) * noise] for a, b, c, d in signs]
+    X, y = [array.array(code, row) for row in X], [b for _, b, _, _ in signs]
     if is_refused:
-        with pytest.raises(SingularMatrixError, match=r": x0, x1, x2; drop one .* \(x2\)"):
+        with pytest.raises(SingularMatrixError, match=r": x0, x1, x2, x3; drop one .* \(x3\)"):
             Model().fit(X, y)
     else:
         assert estimates(Model().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+
+
+def test_the_selection_ends_once_the_vif_is_huge():
+    # By x0 to x2, which inflate each other by 1e7, the last has a vif of 1e16. By all it has 1e22.
+    signs, gap = list(itertools.product([-0.5, 0.5], repeat=5)), 4e7**-0.5
+    X = [
+        [a + c * gap, a - c * gap, d, e, a + d * 1e-6 + e * 1e-8 + b * 1e-11]
+        for a, b, c, d, e in signs
+    ]
+    y = [row[1] for row in signs]
+    assert estimates(LinearRegression().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
 
 
 def celsius_and_fahrenheit(rng):
@@ -2172,6 +2183,18 @@ def test_a_copy_within_the_noise_is_named_alone_whatever_its_effect():
     X = [celsius_and_kelvin(rng) + powers([rng.uniform(2000, 2020)], 4)[0] for _ in range(40)]
     with pytest.raises(SingularMatrixError, match="each other: x0, x1; drop"):
         LinearRegression().fit(X, [row[0] for row in X])
+
+
+def test_the_most_helpful_column_is_taken_next():
+    # Each part has a twin, so neither is needed. Whole numbers, they are not copies themselves.
+    # Once the first is taken, little is left of the second, but that explains more than x4 can.
+    rng, X = random.Random(0), []
+    for _ in range(40):
+        a, gap = rng.randrange(10**12), rng.randrange(10**11)
+        parts = [v + rng.randint(0, 1) for v in (a, a, a + gap, a + gap)]
+        X.append(parts + [gap + rng.randrange(10**10), (2 * a + gap) / 3 + rng.gauss(0, 300)])
+    with pytest.raises(SingularMatrixError, match=": x[01], x[23], x5; drop"):
+        LinearRegression().fit(X, [rng.gauss(0, 1) for _ in X])
 
 
 def test_every_copy_is_named_once():
@@ -4515,6 +4538,9 @@ def check_the_small_library_on_a_board(lr):
     fit, steps, matrix = lr.Fit(0, held), lr.descend(held, held, 0.1), lr.SmallMatrix(held)
     held[0] = 99  # Nothing of the caller's is held.
     assert (fit.coef_, next(steps)[1], matrix.rows[0]) == (x, 11, [1])
+    fit = lr.fit_line([10**12, 10**12 + 2], [1, 2])
+    fit.coef_ = array.array("f", [0.5])  # It is as it was, so the fit keeps its point.
+    assert fit.predict(10**12 + 4) == 3
     refused(ValueError, "not a long list", lr.fit_line, [[["x" * 999] * 9999]], [1])
 
     # A PT100 sensor, whose ohms at these degrees are from IEC 60751's formula

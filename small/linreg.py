@@ -601,7 +601,7 @@ def _read_number(value: "Any", name: str) -> float:
     number: float = value
     if type(value) not in _OWN_TYPES:
         number = _plain(value)
-        is_number = isinstance(number, (float, int)) or hasattr(type(number), "denominator")
+        is_number = isinstance(number, (float, int)) or hasattr(number, "denominator")
         _require(is_number, name, value, "an int, a float or a Fraction")
     _require(_are_finite([number]), name, value, "a finite number that a float can hold")
     return number

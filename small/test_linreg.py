@@ -342,6 +342,14 @@ def test_the_score_of_a_y_that_floats_cannot_hold(kind):
     assert Fit(NOON + 1, 256).score([0, 1], [float(NOON), NOON + 256.0]) == 1 - 2 / (2 * 128**2)
 
 
+def test_the_score_of_a_far_y_keeps_its_fractions():
+    # Two errors of 1/2, where dy is -1/2 and 1/2
+    assert Fit(2.0**51, 1).score([0.5, 0.5], [2.0**51, 2.0**51 + 1]) == 0
+
+    # One error of 1, where sum(dy * dy) is 9/2
+    assert Fit(NOON, 2).score([0, 1], exactly([NOON, NOON + 3])) == Fraction(7, 9)
+
+
 @pytest.mark.parametrize("first, point", [(65, 65), (64, 0), (-65, -65)])
 def test_x_counts_from_its_first_value_only_if_that_saves_digits(first, point):
     for last in first + 1, first - 1:
@@ -574,8 +582,11 @@ class Short(int):
 
     numerator = property(lambda self: self)
 
+    def __floordiv__(self, other):
+        return Short(int(self) // other)
+
     def __mul__(self, other):
-        return int(self) * other % 256
+        return Short(int(self) * other % 256)
 
     __rmul__ = __mul__
 
@@ -584,6 +595,7 @@ def test_a_fraction_of_foreign_ints():
     hundred = Fraction(Short(100))
     assert fit_line([0, hundred, Fraction(Short(200))], exactly(x[:3])).slope == Fraction(1, 100)
     assert Fit(0, hundred).predict([0.5, hundred]) == [50, 10000]
+    assert Fit(0, 1 / Fraction(100)).predict(Fraction(1, Short(100))) == Fraction(1, 10000)
     assert (SmallMatrix([[hundred]]) * hundred).rows == [[10000]]
 
 
@@ -645,6 +657,7 @@ def test_bad_input(name, X, y, message):
         (lambda: fit_line([-(10**308), 10**308, 0], [1, 2, 3]), "squares of x"),
         (lambda: fit_line([10**300, 10**300 + 1], [0, 1e10]), "intercept.*not -inf"),
         (lambda: fit_normal_equation([[1, v] for v in x], y), "^x0 is constant.*column of ones"),
+        (lambda: fit_normal_equation([[1, 2]] * 4, [1, 2, 3]), "must be 4, not 3$"),
         (lambda: fit_normal_equation([[1], [2, 3]], [1, 2]), "length of row 1 must be 1, not 2"),
         (lambda: fit_normal_equation([[1, 2], [2, None]], [1, 2]), "entry 1 of column 1 of X"),
         (lambda: fit_normal_equation([[1, 2], 3], [1, 2]), "a row must be a list"),
