@@ -34,9 +34,9 @@ if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type check
 # coefficients down. Take it as 0 at first. Sums of products do the work: _dot(a, b) is
 # a[0] * b[0] + a[1] * b[1] + ..., which comments write as sum(a * b). _sum is a careful sum.
 #
-# Each method first reads and checks its input. The first two also count each column from an
-# "origin", for data far from 0 such as timestamps: read every origin as 0. With that care a fit
-# keeps about half of a float's digits or more, or says why not. Given only Fractions, it is exact.
+# Skim the calls to _read, _check and _move_back, and take every `origin` as 0. They guard the input
+# and its digits, so that a fit follows y to about half of a float's digits or more, or says why it
+# cannot. Given only Fractions, a fit is exact.
 
 # ---- The maths -----------------------------------------------------------------------
 
@@ -52,9 +52,9 @@ def fit_line(x: "Data", y: "Data") -> "Fit":
     y = _read_numbers(y, "y", length=len(x))
     x_origin, y_origin = _origin(x), _origin(y)
 
-    # If a line's errors do not average 0, moving it up or down improves it. So the best line goes
-    # through the two means. Let dx = x - mean_x and dy = y - mean_y be a point's "deviations". With
-    # a slope of b its error is then b * dx - dy, and the sum of the squared errors is
+    # Moving a line up or down improves it until its errors average 0, which is when it goes through
+    # (mean_x, mean_y). Let dx = x - mean_x and dy = y - mean_y be a point's "deviations". With a
+    # slope of b its error is then b * dx - dy, and the sum of the squared errors is
     #
     #     b^2 * sum(dx * dx) - 2 * b * sum(dx * dy) + sum(dy * dy)
     #
@@ -62,7 +62,7 @@ def fit_line(x: "Data", y: "Data") -> "Fit":
     mean_x = _mean(x, x_origin)
     mean_y = _mean(y, y_origin)
 
-    # Long sums lose digits, so we add up a group of points at a time. A few points are one group.
+    # Long sums lose digits, so _groups cuts long lists into pieces. We total each, then add up.
     numerators, denominators = [], []
     for x_group, y_group in zip(_groups(x, x_origin), _groups(y, y_origin)):
         sum_dx_dy: float = 0
@@ -95,16 +95,17 @@ def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit"
     columns = list(map(_deviations, columns, x_origins))
     y = _deviations(y, y_origin)
 
-    # At the best fit each feature has sum(dx * error) = 0. If not, fit_line would find a slope in
-    # the errors, and taking that away would improve the fit. With two features x and z, and their
-    # coefficients b and c, an error is b * dx + c * dz - dy. Put that into the sum for each:
+    # With no penalty, each feature x has sum(dx * error) = 0. If not, fit_line(x, errors) would
+    # have a slope, and to subtract that line would improve our fit. With features x and z, and
+    # their coefficients b and c, an error is b * dx + c * dz - dy. Put that into each one's sum:
     #
     #     sum(dx * dx) * b + sum(dx * dz) * c = sum(dx * dy)
     #     sum(dz * dx) * b + sum(dz * dz) * c = sum(dz * dy)
     #
-    # A matrix is a table of numbers. Let D have the columns dx and dz, and its "transpose" Dt have
-    # them as rows. The product Dt @ D holds the _dot of each row of Dt with each column of D: the
-    # four sums on the left. So DtD @ [b, c] = Dtdy. To divide by a matrix, multiply by its inverse.
+    # A matrix is a table. Let D have the columns dx and dz, and its "transpose" Dt have them as
+    # rows. A @ B is the _dot of each row of A with each column of B, where a list is one column. So
+    # the sums on the left are DtD = Dt @ D, those on the right are Dtdy = Dt @ dy, and the
+    # equations say DtD @ [b, c] = Dtdy. The inverse of DtD undoes it, as dividing would.
     means = [_mean(x) for x in columns]
     mean_y = _mean(y)
     Dt = [_deviations(x, mean) for x, mean in zip(columns, means)]
@@ -112,8 +113,8 @@ def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit"
     DtD = _dot_each_pair(Dt)
     Dtdy = [_dot(dx, dy) for dx in Dt]
 
-    # fit_line's parabola is n times the loss. So a penalty adds n * lambda_reg * b^2 to it, which
-    # is to add n * lambda_reg to sum(dx * dx). Each feature has that sum on DtD's diagonal.
+    # fit_line's parabola is n times the loss, so a penalty adds n * lambda_reg * b^2 to it. That
+    # is, each sum(dx * dx) grows by n * lambda_reg. Those sums are DtD's diagonal.
     for j in range(len(DtD)):
         DtD[j][j] += len(y) * lambda_reg
     coef = SmallMatrix(DtD).inverse() @ Dtdy
@@ -242,10 +243,9 @@ class SmallMatrix:
         A, n = self.rows, len(self.rows)
         _require(self.shape == (n, n), "shape", self.shape, "square")
 
-        # Write A and I side by side. Each row is an equation about the rows of Z: the first below
-        # says 4 * Z[0] + 2 * Z[1] = [1, 0]. Equations stay true if we swap two, divide one by a
-        # number, or take a multiple of one from another. Such steps turn [A | I] into [I | Z], a
-        # column at a time:
+        # Write A and I side by side. As A @ Z = I, each row is an equation: the first below says
+        # 4 * (Z's row 0) + 2 * (Z's row 1) = [1, 0]. Equations stay true if we swap two, divide one
+        # by a number, or take a multiple of one from another. Such steps turn [A | I] into [I | Z]:
         #
         #     4 2 | 1 0    ->    1 0.5 |  0.25 0    ->    1 0 |  0.5 -0.5
         #     2 2 | 0 1          0 1   | -0.5  1          0 1 | -0.5  1
@@ -284,7 +284,7 @@ class Fit:
     """
 
     # With timestamps as x, the intercept is too huge to predict from. So a fit can also keep a row
-    # of the data, `point`, and its prediction, `height`. It counts from there until coef_ changes.
+    # near the data, `point`, and its prediction, `height`, and count from there till coef_ changes.
     _anchor: "Any" = None  # or the intercept, coef, point and height that it was made with
 
     def __init__(self, intercept: float, coef: "Any", point: "Any" = None, height: "Any" = None):

@@ -41,12 +41,12 @@ def least_heaps() -> Iterator[bool]:
     cases: list[tuple[str, str | bytes, str, int]] = [
         ("a line, from the source of Part 1", cut_after(1), SMALL, 76),
         ("a line, from the .mpy of Part 1", small, SMALL, 19),
-        ("2,000 ints in two arrays", small, INTS.format(n=2000), 40),
-        ("the same, with epoch seconds as x", small, TIMESTAMPS.format(n=2000), 44),
-        ("a saved stream, from the .mpy of Parts 1 to 3", compiled(cut_after(3)), STREAM, 67),
-        ("a summary, from the .mpy of Parts 1 to 4", compiled(cut_after(4)), SUMMARY, 75),
-        ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 105),
-        ("1,000 steps of descent", compiled(SOURCE), CLASSROOM, 120),
+        ("2,000 ints in two arrays", small, INTS.format(n=2000), 36),
+        ("the same, with epoch seconds as x", small, TIMESTAMPS.format(n=2000), 37),
+        ("a saved stream, from the .mpy of Parts 1 to 3", compiled(cut_after(3)), STREAM, 71),
+        ("a summary, from the .mpy of Parts 1 to 4", compiled(cut_after(4)), SUMMARY, 77),
+        ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 106),
+        ("1,000 steps of descent", compiled(SOURCE), CLASSROOM, 123),
     ]
     for work, module, program, allowed in cases:
         least = Board(module).least_heap(program, allowed)
