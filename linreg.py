@@ -1131,7 +1131,7 @@ def _as_list(data: "Any", name: str) -> "list[Any]":
             )
     try:
         if _is_frame(data):
-            return _transposed([list(_plain(x)) for x in _frame_columns(data)])
+            return list(map(list, zip(*map(_plain, _frame_columns(data)))))
         if hasattr(kind, "issubset") or (hasattr(kind, "items") and not hasattr(kind, "dtype")):
             raise ValueError(
                 "%s is a dict or a set, of type %s; convert it to rows, with [[r[k] for k in keys]"
@@ -1276,8 +1276,8 @@ def _check_features(fitted: "Names", given: "Names") -> None:
         return
     # A named tuple has "_0", "_1", ... for the names that it cannot use.
     pairs = enumerate(zip(fitted, given))
-    are_alike = all([a == b or None in (a, b) or "_%d" % j in (a, b) for j, (a, b) in pairs])
-    if are_alike and len(given) == len(fitted):
+    are_alike = [a == b or None in (a, b) or "_%d" % j in (a, b) for j, (a, b) in pairs]
+    if all(are_alike) and len(given) == len(fitted):
         return
     if None in fitted + given:
         advice = _WRAP if len(given) == 1 else _AS_ROWS
@@ -1286,7 +1286,7 @@ def _check_features(fitted: "Names", given: "Names") -> None:
     cause = "missing columns: %s; " % _shown(missing) if missing else ""
     cause += "extra columns: %s; " % _shown(extra) if extra else ""
     advice = ", or wrap a single row in a list" if len(given) == 1 < len(fitted) else ""
-    cause = cause or "the columns differ; "
+    cause = cause or "the columns differ from position %d; " % (are_alike + [False]).index(False)
     raise ValueError(cause + "pass [%s], in that order" % _listed(list(map(repr, fitted))) + advice)
 
 

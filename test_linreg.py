@@ -658,7 +658,10 @@ def test_an_error_names_the_column():
         (Frame(age=A, sex=A), r"^missing columns: \['bp'\]; pass .* order$"),
         (Frame(**columns, town=A), r"^extra columns: \['town'\]; pass"),
         (Frame(age=A, BP=A, sex=A), r"^missing columns: \['bp'\]; extra columns: \['BP'\]"),
-        (Frame(bp=A, age=A, sex=A), r"^the columns differ; pass \['age', 'bp', 'sex'\], in that"),
+        (
+            Frame(bp=A, age=A, sex=A),
+            r"^the columns differ from position 0; pass \['age', 'bp', 'sex'\], in that",
+        ),
         (Series([50, 120, 1], name=7), "wrap a single row in a list$"),  # as iloc gives a row
     ]:
         with pytest.raises(ValueError, match=message):
@@ -669,8 +672,9 @@ def test_an_error_names_the_column():
 @pytest.mark.parametrize(
     "given, cause",
     [
-        ("? c b", "the columns differ; pass"),
-        ("b ? c", "the columns differ; pass"),
+        ("? c b", "the columns differ from position 1; pass"),
+        ("b ? c", "the columns differ from position 0; pass"),
+        ("? b c ?", "the columns differ from position 3; pass"),
         ("? b", r"missing columns: \['c'\]; pass"),
         ("? b c d", r"extra columns: \['d'\]; pass"),
     ],
@@ -4042,6 +4046,7 @@ def test_no_call_stars_what_grows_with_the_data():
         "self._as_it_stands()",
         "self._valid_settings()",
         '_from_hex(d["lambda_reg"], 2)',
+        "map(_plain, _frame_columns(data))",  # No board has frames.
         "counts",  # three
         "key",  # two
         "w",  # integers, and their unit
