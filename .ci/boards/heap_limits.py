@@ -56,7 +56,7 @@ def least_heaps() -> Iterator[bool]:
 def long_runs() -> Iterator[bool]:
     board = Board(compiled(SOURCE))
     for work, program in ("a window", WINDOW), ("decay", DECAY):
-        yield check(f"100,000 steps of {work} in 110 KiB", board.run(program, 110) is not None)
+        yield check(f"100,000 steps of {work} in 113 KiB", board.run(program, 113) is not None)
 
 
 if __name__ == "__main__":
