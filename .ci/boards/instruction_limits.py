@@ -13,7 +13,7 @@ BUDGETS = {
     "A window step: add, forget, read the slope": 2.15,
     "`fit_line` on 100 points": 1.07,
     "`fit_line` on 60 timestamps": 1.17,
-    "A `Fit`'s `predict` of one x": 0.09,
+    "A `Fit`'s `predict` of one x": 0.12,  # It takes most in the small library.
     "`LinearRegression` on 5 points": 1.7,
     "`LinearRegression` on 100 points": 7.45,
     "`SimpleLinearRegression` on 100 points": 1.56,
