@@ -1131,7 +1131,7 @@ def _as_list(data: "Any", name: str) -> "list[Any]":
             )
     try:
         if _is_frame(data):
-            return list(map(list, zip(*map(_plain, _frame_columns(data)))))
+            return list(map(list, zip(*map(_plain, _frame_columns(data)))))  # a quicker _transposed
         if hasattr(kind, "issubset") or (hasattr(kind, "items") and not hasattr(kind, "dtype")):
             raise ValueError(
                 "%s is a dict or a set, of type %s; convert it to rows, with [[r[k] for k in keys]"
@@ -2056,7 +2056,7 @@ class _ExactFit:
             terms = list(zip(_times(self.w, factors), columns))
             unit *= self.unit
             for i in range(len(columns[0])):
-                total = 0
+                total = 0  # This is a _dot with row i, but to build that row would be slower.
                 for wj, column in terms:
                     total += wj * column[i]
                 predictions.append(_finite(_divide(total, unit)))

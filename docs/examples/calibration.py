@@ -124,8 +124,9 @@ def _nonzero_weight(weight: Callable[[float], float], x: float, standards: list[
 
     A 0 is there to leave a standard out. Taken as endless noise, it would let any reading fit.
     """
-    if weight(x) != 0:
-        return weight(x)
+    at_x = weight(x)
+    if at_x != 0:
+        return at_x
     nearest = min(standards, key=lambda v: abs(v - x))
     return weight(_boundary(lambda v: weight(v) != 0, nearest, x))
 
