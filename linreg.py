@@ -2241,13 +2241,13 @@ def _round(value: int, places: int) -> int:
 # 2. A column is a copy, and the fit leans on the difference. A spreadsheet or a scaler hides how
 #    much was rounded, so look at the variance inflation: vif[j] = Z[j][j] * column j's variation.
 #    Suspect an inexact column that has a huge vif and a huge effect, and find what it is made of.
-#    A copy is made of columns that are well apart, and a power of ones nearly as alike as it is.
+#    A copy is made of columns that are well apart, and a power of columns that are alike too.
 #
 # Here j counts from the end, as there may be no intercept. In the sums y comes last, hence j - 1.
 
 _HUGE_VIF = 10**14  # as from a difference in the eighth digit, where R's lm drops a column
-_WELL_APART = 10**10  # A copy's vif is over so many times the inflation among its parts.
-_ROOTS = 10**7, 10**5  # of those two, for floats of half the digits
+_WELL_APART = 1000  # the most that a copy's parts inflate each other. A spline's terms do by more.
+_ROOTS = 10**7, 30  # of those two, for floats of half the digits
 _SELECTION_PLACES = 3 * _GOOD_PLACES  # Of those, an inflation of 10^19 loses a third.
 _LARGEST_EFFECT = 100  # times the spread of y. Effects that are larger must nearly cancel.
 
@@ -2313,14 +2313,12 @@ def _parts_of_copy(sums: _ExactSums, inverse: _Inverse, C: "IntRows", j: int) ->
     # squares, and `shared` of its sum of products with j.
     left, shared = [row[k] for k, row in enumerate(C)], C[j]
     taken: list[tuple[int, Ints]] = []
-    highest = 1.0  # of their inflations
     while C[j][j] <= huge * left[j]:
         others = [k for k in others if left[k] > 1 << _GOOD_PLACES]  # Less may be only rounding.
         if not others:
             return []
         k = max(others, key=lambda k: (k in needed, shared[k] ** 2 // left[k]))
-        highest = max(highest, _divide(C[k][k], left[k]))
-        if vif <= apart * highest:  # Not even its full vif would do.
+        if C[k][k] > apart * left[k]:  # Those already taken inflate k by C[k][k] / left[k].
             return []
         row = C[k]
         for i, earlier in taken:
@@ -2328,7 +2326,7 @@ def _parts_of_copy(sums: _ExactSums, inverse: _Inverse, C: "IntRows", j: int) ->
         taken.append((k, row))
         left = [rest - value * value // row[k] for rest, value in zip(left, row)]
         shared = _eliminated(shared, row, k)
-    return [k for k, _ in taken] if _divide(left[j], C[j][j]) * apart * highest < 1 else []
+    return [k for k, _ in taken]
 
 
 def _centred_and_scaled(sums: _ExactSums) -> "IntRows":
@@ -2407,9 +2405,9 @@ def _dependence_error(
         problem = "constant or depend on each other"
         if not (inverse.is_reliable or inverse.is_singular):
             problem = "dependent, or too ill-conditioned to solve at this size"
-        cause = "these columns are %s: %s; " % (problem, involved)
-        cause += "drop one from each set (%s), or set lambda_reg" % spare
-        cause += _BUT_FOR_ROUNDING if inverse.is_reliable else ""
+        advice = "drop one from each set (%s), or set lambda_reg" % spare
+        advice = _BUT_FOR_ROUNDING % advice if inverse.is_reliable else advice
+        cause = "these columns are %s: %s; %s" % (problem, involved, advice)
     if sums.decay_places:
         return SingularMatrixError("decay has left too few rows that count; add rows. Or " + cause)
 
@@ -2422,9 +2420,10 @@ def _dependence_error(
     return SingularMatrixError(cause)
 
 
-_BUT_FOR_ROUNDING = (
-    ". They differ only in late digits. If that is real, use their difference as a column, pass"
-    " ints, centre x before taking its powers, or drop a row that dwarfs the rest"
+_BUT_FOR_ROUNDING = (  # Centring comes first, as to drop a power would fit another curve.
+    "they differ only in late digits. If they are powers or products of x, centre x before you make"
+    " them. If not, %s. If the difference is real, use it as a column, pass ints, or drop a row"
+    " that dwarfs the rest"
 )
 
 
@@ -3052,7 +3051,7 @@ __all__ += ["LinearRegressionGD", "ConvergenceError"]
 
 if TYPE_CHECKING:
     Callback = Callable[[int, float], object] | None
-    Watcher = Callable[[Exact, float], object] | None
+    Watcher = Callable[[Exact, float], None] | None
 
 _MOST_STEPS = 100000  # unless num_iterations says otherwise
 
@@ -3085,16 +3084,16 @@ class LinearRegressionGD(_Model):
         self.fit_intercept = fit_intercept
 
     def fit(self, X: "Any", y: "Any", callback: "Callback" = None) -> "Self":
-        """Descend. callback(iteration, loss) follows each step; any true result stops the run."""
+        """Descend. callback(iteration, loss) follows each step. To stop, raise StopIteration."""
         table, y, _ = _read_rows(X, y)
         _require(callback is None or callable(callback), "callback", callback, "a function")
         fit_intercept = _read_flag("fit_intercept", self.fit_intercept)
         losses = []
 
-        def show_step(w: "Exact", loss: float) -> object:
+        def show_step(w: "Exact", loss: float) -> None:
             losses.append(loss)
             self._keep_run(table.names, w, losses, False)
-            return callback and callback(len(losses), loss)
+            callback(len(losses), loss)  # type: ignore[misc]
 
         room = 0 if self.learning_rate is None else 1000  # for a lesson's losses, taken early
         run = _Run(None if callback is None else show_step, self.num_iterations, room)
@@ -3157,7 +3156,11 @@ class _Run:
     def record(self, w: "Exact", loss: float) -> None:
         self.n += 1
         self.losses.append(loss)
-        self.is_stopped = bool(self.watch and self.watch(w, loss))
+        try:
+            if self.watch:
+                self.watch(w, loss)
+        except StopIteration:
+            self.is_stopped = True
 
     def is_over(self) -> bool:
         return self.is_stopped or self.n == self.limit

@@ -2014,7 +2014,7 @@ def test_copies_are_refused(make, Model):
         rng = random.Random(seed)
         X = make(rng)
         y = [rng.gauss(10, 1) for _ in X]
-        with pytest.raises(SingularMatrixError, match="x1.*; drop one.*lambda_reg"):
+        with pytest.raises(SingularMatrixError, match="x1.*centre x.*If not, drop one.*lambda_reg"):
             Model().fit(X, y)
 
 
@@ -2052,11 +2052,11 @@ def test_a_copy_is_refused_in_every_order(make, Model):
 def near_the_edges(rng):
     """Return rows whose vif, effect and parts' inflation each lie to either side of the rule's."""
     is_single = rng.random() < 0.3
-    vif, apart = 10 ** rng.uniform(13.3, 15), 10 ** rng.uniform(9.5, 11.3)
+    vif, inflation = 10 ** rng.uniform(13.3, 15), 10 ** rng.uniform(1.5, 3.3)
     if is_single:
-        vif, apart = vif**0.5, apart**0.5
+        vif, inflation = vif**0.5, inflation**0.5
     noise, y = random_rows(rng, 12, 4)
-    gaps = vif**-0.5, (apart / vif) ** 0.5
+    gaps = vif**-0.5, inflation**-0.5
     X = [[a, d, a + c * gaps[1], a + d + c * gaps[1] / 2 + b * gaps[0]] for a, b, c, d in noise]
     effect = 10 ** rng.uniform(1.5, 3.5)
     y = [row[0] + v * effect * gaps[0] for row, v in zip(X, y)]
@@ -2065,7 +2065,7 @@ def near_the_edges(rng):
 
 def with_equal_vifs(rng):
     """In a balanced design, columns tie for the most helpful."""
-    gaps = [2.0 ** -rng.randint(*powers) for powers in [(23, 26), (6, 11)]]
+    gaps = [2.0 ** -rng.randint(*powers) for powers in [(23, 26), (4, 8)]]
     signs = list(itertools.product([-0.5, 0.5], repeat=3))
     X = [[a + c * gaps[1], a - c * gaps[1], a + b * gaps[0]] for a, b, c in signs]
     return X, [rng.gauss(0, 1) for _ in X]
@@ -2100,40 +2100,49 @@ def test_one_verdict_in_every_order_of_the_columns(make):
 
 
 @pytest.mark.parametrize(
-    "code, vif, apart, is_refused",
+    "code, vif, inflation, is_refused",
     [
-        ("d", 1e16, 1.1e10, True),
-        ("d", 1e16, 0.9e10, False),
-        ("f", 1e8, 1.1e5, True),
-        ("f", 1e8, 0.9e5, False),
-        ("f", 1.1e7, 1e6, True),
-        ("f", 0.9e7, 1e6, False),
+        ("d", 1e16, 990, True),
+        ("d", 1e16, 1010, False),
+        ("d", 1e22, 1010, False),
+        ("f", 1e8, 29.5, True),
+        ("f", 1e8, 30.5, False),
+        ("f", 1.1e7, 10, True),
+        ("f", 0.9e7, 10, False),
     ],
 )
 @both_solvers
-def test_the_edges_of_parts_that_are_well_apart(code, vif, apart, is_refused, Model):
-    # The last column has this vif. It lies midway between the first two, which inflate each other
-    # by vif / apart, and has a little of the third. The others have lower vifs, and closer parts.
+def test_the_edges_of_parts_that_are_well_apart(code, vif, inflation, is_refused, Model):
+    # The last column has this vif. It lies midway between the first two, which have this inflation
+    # by each other, and has a little of the third. The others have lower vifs, and closer parts.
     signs = list(itertools.product([-0.5, 0.5], repeat=4))
-    gap, noise = (4 * vif / apart - 2) ** -0.5, vif**-0.5
+    gap, noise = (4 * inflation - 2) ** -0.5, vif**-0.5
     X = [[a + c * gap, a - c * gap, d, a + (b + 50 * d) * noise] for a, b, c, d in signs]
     X, y = [array.array(code, row) for row in X], [b for _, b, _, _ in signs]
     if is_refused:
-        with pytest.raises(SingularMatrixError, match=r": x0, x1, x2, x3; drop one .* \(x3\)"):
+        with pytest.raises(SingularMatrixError, match=r": x0, x1, x2, x3;.* set \(x3\)"):
             Model().fit(X, y)
     else:
         assert estimates(Model().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
 
 
 def test_the_selection_ends_once_the_vif_is_huge():
-    # By x0 to x2, which inflate each other by 1e7, the last has a vif of 1e16. By all it has 1e22.
-    signs, gap = list(itertools.product([-0.5, 0.5], repeat=5)), 4e7**-0.5
-    X = [
-        [a + c * gap, a - c * gap, d, e, a + d * 1e-6 + e * 1e-8 + b * 1e-11]
-        for a, b, c, d, e in signs
-    ]
-    y = [row[1] for row in signs]
-    assert estimates(LinearRegression().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+    # By x0 alone the last has a vif of 1e16. By x1 too it has 1e18, but x0 inflates x1 by 1e6.
+    signs = list(itertools.product([-0.5, 0.5], repeat=3))
+    X = [[a, a + c * 1e-3, a + c * 1e-8 + b * 1e-9] for a, b, c in signs]
+    with pytest.raises(SingularMatrixError, match=": x0, x2;"):
+        LinearRegression().fit(X, [b for _, b, _ in signs])
+
+
+@both_solvers
+def test_a_rounded_total_beside_parts_that_are_alike_is_solved(Model):
+    rng = random.Random(0)
+    nets = [rng.uniform(0, 200000) for _ in range(50)]
+    fees = [0.029 * net + rng.uniform(0, 100) for net in nets]  # They correlate by 0.9998.
+    X = [[round(v, 4) for v in (net, fee, net + fee)] for net, fee in zip(nets, fees)]
+    y = [rng.gauss(10, 1) for _ in X]
+    assert estimates(Model().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+    assert LinearRegression().fit(X, y).summary().vif[2] > 1e17
 
 
 def celsius_and_fahrenheit(rng):
@@ -2174,7 +2183,7 @@ def test_other_columns_neither_hide_a_copy_nor_are_blamed(make, beside, Model):
         X, y = [[row[j] for j in order] for row in X], [row[0] + rng.gauss(0, 1) for row in X]
         blamed = [i for i, j in enumerate(order) if j < len(copies[0])]
         names = ", ".join(f"x{i}" for i in blamed)
-        with pytest.raises(SingularMatrixError, match=f"each other: {names}; drop") as error:
+        with pytest.raises(SingularMatrixError, match=f"each other: {names};") as error:
             Model().fit(X, y)
 
         spare = int(re.search(r"each set \(x(\d)\)", str(error.value))[1])
@@ -2185,7 +2194,7 @@ def test_other_columns_neither_hide_a_copy_nor_are_blamed(make, beside, Model):
 def test_a_copy_within_the_noise_is_named_alone_whatever_its_effect():
     rng = random.Random(0)
     X = [celsius_and_kelvin(rng) + powers([rng.uniform(2000, 2020)], 4)[0] for _ in range(40)]
-    with pytest.raises(SingularMatrixError, match="each other: x0, x1; drop"):
+    with pytest.raises(SingularMatrixError, match="each other: x0, x1;"):
         LinearRegression().fit(X, [row[0] for row in X])
 
 
@@ -2197,7 +2206,7 @@ def test_the_most_helpful_column_is_taken_next():
         a, gap = rng.randrange(10**12), rng.randrange(10**11)
         parts = [v + rng.randint(0, 1) for v in (a, a, a + gap, a + gap)]
         X.append(parts + [gap + rng.randrange(10**10), (2 * a + gap) / 3 + rng.gauss(0, 300)])
-    with pytest.raises(SingularMatrixError, match=": x[01], x[23], x5; drop"):
+    with pytest.raises(SingularMatrixError, match=": x[01], x[23], x5;"):
         LinearRegression().fit(X, [rng.gauss(0, 1) for _ in X])
 
 
@@ -2218,7 +2227,7 @@ def test_of_three_copies_the_error_leaves_one():
 def test_a_copy_beside_a_full_set_that_stands_for_the_intercept():
     rng = random.Random(0)
     X = [[i % 3 == k for k in range(3)] + three_shares(rng) for i in range(40)]
-    with pytest.raises(SingularMatrixError, match=": x3, x4, x5; drop"):
+    with pytest.raises(SingularMatrixError, match=": x3, x4, x5;"):
         LinearRegression(fit_intercept=False).fit(X, [rng.gauss(0, 1) for _ in X])
 
 
@@ -2297,7 +2306,7 @@ def test_the_edges_of_a_copy(gap, effect, is_refused, Model):
     X = [[a, a + b * gap] for a in (-1, 1) for b in (-1, 1)]
     y = [a * b + b * gap * effect for a in (-1, 1) for b in (-1, 1)]
     if is_refused:
-        with pytest.raises(SingularMatrixError, match=r"x0, x1; drop one from each set \(x1\)"):
+        with pytest.raises(SingularMatrixError, match=r"x0, x1;.* drop one from each set \(x1\)"):
             Model().fit(X, y)
     else:
         assert estimates(Model().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
@@ -2348,7 +2357,7 @@ def test_a_huge_effect_beside_whole_copies_is_no_copy():
 def test_a_column_outside_the_dependence_is_not_named_and_does_not_hide_it(make):
     rng = random.Random(0)
     X = [[f, rng.random(), c] for f, c in make(rng)]  # x1 has all its digits, unlike a saved one.
-    with pytest.raises(SingularMatrixError, match="each other: x0, x2; drop"):
+    with pytest.raises(SingularMatrixError, match="each other: x0, x2;"):
         LinearRegression().fit(X, [rng.gauss(0, 1) for _ in X])
 
 
@@ -2405,22 +2414,63 @@ def test_what_must_still_be_solved(X):
 
 def test_centring_rescues_hand_made_powers():
     x, y = [1.7e9 + i / 3 for i in range(9)], [i * i for i in range(9)]
-    with pytest.raises(SingularMatrixError, match="centre x before taking its powers"):
+    with pytest.raises(SingularMatrixError, match="centre x"):
         LinearRegression().fit(powers(x, 2), y)
     assert LinearRegression().fit(powers([v - x[0] for v in x], 2), y).coef_[1] == near(9, 1e-6)
 
 
-def test_centring_rescues_a_spline_in_years():
-    def spline(years, middle):
-        knots = [[max(year - knot, 0) ** 3 for knot in (2002, 2010, 2018)] for year in years]
-        return [a + b for a, b in zip(powers([year - middle for year in years], 3), knots)]
+@pytest.mark.parametrize(
+    "start, span, per_year, knots",
+    [
+        (2000, 20, 12, [2002, 2010, 2018]),
+        (1958, 44, 4, range(1962, 2002, 4)),
+        (1990, 30, 4, [1993, 2000, 2007, 2014]),
+        (1960, 60, 2, range(1965, 2020, 10)),
+    ],
+)
+@both_solvers
+def test_a_spline_in_raw_years_is_solved(start, span, per_year, knots, Model):
+    years = [start + i / per_year for i in range(span * per_year + 1)]
+    X = [[t, t**2, t**3] + [max(t - knot, 0) ** 3 for knot in knots] for t in years]
+    y = [math.sin((t - 2000) / 3) for t in years]
+    assert estimates(Model().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
 
-    years = [2000 + i / 12 for i in range(241)]
-    y = [math.sin((year - 2000) / 3) for year in years]
-    with pytest.raises(SingularMatrixError, match="centre x before taking its powers"):
-        LinearRegression().fit(spline(years, 0), y)
-    X = spline(years, 2010)
-    assert estimates(LinearRegression().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+
+CENTRING_FIRST = (
+    r"^these columns [^;]*; they differ only in late digits. If they are powers or products"
+    r" of x, centre x before you make them. If not, drop one from each set \(x(\d)"
+)
+
+
+@pytest.mark.parametrize(
+    "x, terms",
+    [
+        ([2019 + i / 52 for i in range(261)], lambda t, z: [t, t**2, t**3, t**4]),
+        ([1790000000.1 + i for i in range(30)], lambda t, z: [t, z, t * z]),
+    ],
+    ids=["powers", "products"],
+)
+@both_solvers
+def test_the_first_advice_mends_powers_and_products(x, terms, Model):
+    z = [i * i % 7 / 3 for i in range(len(x))]
+    centred = [terms(t - x[len(x) // 2], v) for t, v in zip(x, z)]
+    y = [5 + row[-1] + (-1) ** i / 1e4 for i, row in enumerate(centred)]  # It needs every term.
+    with pytest.raises(SingularMatrixError, match=CENTRING_FIRST):
+        Model().fit(map(terms, x, z), y)
+    assert Model().fit(centred, y).predict(centred) == pytest.approx(y, abs=2e-4)
+
+
+@pytest.mark.parametrize("make", [celsius_and_fahrenheit, celsius_and_kelvin, three_shares])
+@both_solvers
+def test_the_second_advice_mends_a_copy(make, Model):
+    rng = random.Random(0)
+    X = [make(rng) for _ in range(40)]
+    y = [3 + 2 * row[-1] + rng.uniform(-0.1, 0.1) for row in X]
+    with pytest.raises(SingularMatrixError, match=CENTRING_FIRST) as error:
+        Model().fit(X, y)
+    spare = int(re.search(CENTRING_FIRST, str(error.value))[1])
+    kept = [row[:spare] + row[spare + 1 :] for row in X]
+    assert Model().fit(kept, y).predict(kept) == pytest.approx(y, abs=0.15)
 
 
 def test_steps_that_differ_only_by_rounding():
@@ -2498,7 +2548,7 @@ SUB_SECOND = start_and_end(lambda i: 0.03 + 7 * i % 19 / 200)
 @pytest.mark.parametrize(
     "X, weights, advice, way_out",
     [
-        (SUB_SECOND, None, "their difference as a column", [[a, b - a] for a, b in SUB_SECOND]),
+        (SUB_SECOND, None, "use it as a column", [[a, b - a] for a, b in SUB_SECOND]),
         (SUB_SECOND, None, "pass ints", [[round(100 * v) for v in row] for row in SUB_SECOND]),
         (SENTINEL + [[9.99e37, 9.99e37]], None, "drop a row that dwarfs the rest", SENTINEL),
         (SENTINEL, [1e30, 1e30, 1, 1], "weights dwarf the rest; even them out", SENTINEL),
@@ -3490,16 +3540,44 @@ def test_the_callback_sees_the_model_at_its_step(learning_rate):
         assert vars(tried) == before
 
 
-def test_callback():
-    calls = []
-
+def stop_at(last, calls):
     def callback(iteration, loss):
         calls.append((iteration, loss))
-        return iteration == 3
+        if iteration == last:
+            raise StopIteration
 
-    model = LinearRegressionGD(0.01).fit(*PLANE, callback=callback)
-    assert calls == list(zip([1, 2, 3], model.loss_history_))
-    assert (model.n_iter_, model.converged_) == (3, False)
+    return callback
+
+
+def test_stop_iteration_ends_the_classroom_loop_at_that_step():
+    calls = []  # These are the two steps that were worked by hand.
+    model = LinearRegressionGD(0.01).fit(*LINE, callback=stop_at(2, calls))
+    assert calls == list(zip([1, 2], model.loss_history_))
+    assert estimates(model) == near([0.14256, 0.46512])
+    assert (model.n_iter_, model.converged_) == (2, False)
+
+
+def test_stop_iteration_ends_the_default_descent_at_that_step():
+    # The columns have sums of squares of 4 and 8, and of products with each other of 4, and with y
+    # of 4 and 0. So the first step moves x0's coefficient alone, to 4 / 4. The best are 2 and -1.
+    X, y = [[a, a + b] for a in (-1, 1) for b in (-1, 1)], [0, -2, 2, 0]
+    model = LinearRegressionGD().fit(X, y, stop_at(1, []))
+    assert (model.coef_, model.loss_history_, model.converged_) == ([1, 0], [1], False)
+
+
+def test_a_run_that_is_stopped_while_its_loss_grows_is_still_refused():
+    calls = []
+    with pytest.raises(ConvergenceError, match="growing"):
+        LinearRegressionGD(1, 100).fit(*LINE, stop_at(3, calls))
+    assert len(calls) == 3
+
+
+@pytest.mark.parametrize("learning_rate", [None, 0.01])
+@pytest.mark.parametrize("result", [True, 7, StopIteration])
+def test_what_a_callback_returns_is_ignored(learning_rate, result):
+    # A progress bar's update returns True when it redraws, and a file's write returns a count.
+    model = LinearRegressionGD(learning_rate).fit(*PLANE, lambda step, loss: result)
+    assert model.converged_ and estimates(model) == near([3, 1, 2], 1e-7)
 
 
 # ======================================================================================
@@ -4275,6 +4353,15 @@ def check_callbacks(lr):
     model = lr.LinearRegressionGD(1)
     refused(lr.ConvergenceError, "growing", model.fit, X, y, lambda step, loss: None)
     assert not hasattr(model, "n_iter_")
+
+    def stop(step, loss):
+        raise StopIteration
+
+    for rate in None, 0.01:
+        assert lr.LinearRegressionGD(rate, 2).fit(X, y, lambda step, loss: True).n_iter_ == 2
+        model = lr.LinearRegressionGD(rate).fit(X, y, stop)
+        assert (model.n_iter_, model.converged_) == (1, False)
+        assert model.coef_ == lr.LinearRegressionGD(rate, 1).fit(X, y).coef_
 
 
 def check_inference(lr):

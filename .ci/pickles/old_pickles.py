@@ -24,6 +24,7 @@ RELEASES = {
     "0.3.0": "194116c",
     "0.4.0": "eb2a3cf",
     "0.5.0": "bcef883",
+    "0.6.0": "638fff9",
 }
 
 # The t and F tails promise 9 digits, and those of 0.1.0 differ from today's in the twelfth.

@@ -102,8 +102,14 @@ def samples() -> dict[str, tuple[Any, Any]]:
         models["Fit of timestamps, tared"] = tared, times
         models["Fit of timestamps, scaled"] = scaled, times
         models["Fit with a point"] = linreg.Fit(0, [2.5, -1], point=[3, 0.5], height=7), X
+    if linreg.__version__ == "0.5.0":
         models["with a hidden copy"] = Exact().fit(HIDDEN, y), HIDDEN
         models["with a hidden copy, unsolved"] = Exact().partial_fit(HIDDEN, y), HIDDEN
+    if linreg.__version__ == "0.6.0":
+        from_0_5_0 = {**Exact().partial_fit(HIDDEN, y).to_dict(), "format": 4}
+        models["with a hidden copy, from an older save"] = Exact.from_dict(from_0_5_0), HIDDEN
+        turned = changed(linreg.fit_line(times, y), slope=0.5, intercept=-3)
+        models["Fit of timestamps, with another slope"] = turned, times
     return {**models, **{name: (thing, None) for name, thing in others.items()}}
 
 
