@@ -96,7 +96,6 @@ def as_on_a_desktop() -> Iterator[bool]:
         ("battery.py", SMALL.read_text(), 85),
         ("thermistor.py", PART_1, 30),
         ("load_cell.py", whole, 110),
-        ("disk_forecast.py", whole, 120),
     ]
     for example, module, kib in cases:
         desktop = holding(example, module=SOURCE)

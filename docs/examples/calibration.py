@@ -1,4 +1,4 @@
-"""From a calibration: the x of a sample's reading, with its interval, and the detection limit.
+"""From a calibration: the x of a sample's reading, with its interval.
 
 It needs the whole linreg.py beside it. Import it, or run it to see three calibrations.
 
@@ -59,22 +59,6 @@ def x_from(
     return x, low, high, not inside
 
 
-def detection_limit(
-    line: LinearRegression, known: Iterable[float], weight: Callable[[float], float] | None = None
-) -> float:
-    """Return 3.3 times the noise of a reading at the lowest standard, over the size of the slope.
-
-    It is infinite if the line is flat, or if there are too few standards to measure the noise.
-    """
-    _check_model(line)
-    if len(line.coef_) > 1:
-        raise ValueError("a curve has no one slope: fit a line to the lowest standards")
-    standards = _standards(known, weight)
-    signal = abs(line.slope) * math.sqrt(_weights(line, weight, standards)(standards[0]))
-    noise = line.summary().residual_std_error  # at a weight of 1
-    return 3.3 * noise / signal if signal and not math.isnan(noise) else math.inf
-
-
 def _check_model(model: object) -> None:
     """Refuse a model that has no intervals, or more than x to predict from."""
     advice = "fit x alone, with LinearRegression or PolynomialRegression"
@@ -109,14 +93,23 @@ def _weights(
 ) -> Callable[[float], float]:
     """Return the weight at any x. Below the standards it is the lowest's, as 1/x has none at 0."""
     lowest = standards[0]
-    if weight is not None:
-        return lambda v: _nonzero_weight(weight, max(v, lowest), standards)
-    model.predict_interval(lowest, sample_weight=1)  # This raises if it has no intervals at all.
+    if weight is None:
+        if _is_weighted(model, lowest):
+            raise ValueError("the fit is weighted, so pass its weight function as `weight`")
+        return lambda v: 1
+    if len(set(map(weight, standards))) > 1 and not _is_weighted(model, lowest):
+        raise ValueError("the fit is unweighted, so leave out `weight`, or fit with those weights")
+    return lambda v: _nonzero_weight(weight, max(v, lowest), standards)
+
+
+def _is_weighted(model: LinearRegression, x: float) -> bool:
+    """Had the fit any weight but 0 and 1? Only then do its intervals ask for one."""
+    model.predict_interval(x, sample_weight=1)  # This raises if it has no intervals at all.
     try:
-        model.predict_interval(lowest)
+        model.predict_interval(x)
     except ValueError:
-        raise ValueError("the fit is weighted, so pass its weight function as `weight`") from None
-    return lambda v: 1
+        return True
+    return False
 
 
 def _nonzero_weight(weight: Callable[[float], float], x: float, standards: list[float]) -> float:
@@ -175,7 +168,6 @@ def main() -> None:
     line = LinearRegression().fit(known, [0.02, 0.21, 0.39, 0.62, 0.79, 1.01])
     print(form.format(*x_from(0.5, line, known)))
     print(form.format(*x_from(1.2, line, known)))
-    print(f"detection limit: {detection_limit(line, known):.3f}")
 
     def weight(x: float) -> float:
         return 1 / (0.005 + 0.001 * x) ** 2
@@ -189,7 +181,6 @@ def main() -> None:
     known = [1, 10, 100, 500, 1000]
     line = LinearRegression().fit(known, [0.011, 0.093, 1.08, 4.7, 10.3], [1 / x**2 for x in known])
     print(form.format(*x_from(8.45, line, known, lambda x: 1 / x**2)))
-    print(f"detection limit: {detection_limit(line, known, lambda x: 1 / x**2):.3f}")
 
 
 if __name__ == "__main__":

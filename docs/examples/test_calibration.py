@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import calibration
 import pytest
-from calibration import detection_limit, x_from
+from calibration import x_from
 from pytest import approx
 
 from linreg import (
@@ -33,10 +33,8 @@ def test_it_runs(capsys):
     assert [line for line in capsys.readouterr().out.splitlines() if ":" in line] == [  # R
         "x = 4.933, from 4.492 to 5.373; outside: False",
         "x = 12.013, from 11.472 to 12.588; outside: True",
-        "detection limit: 0.484",
         "x = 4.758, from 4.600 to 4.922; outside: False",
         "x = 850.140, from 669.018 to 1165.799; outside: False",
-        "detection limit: 0.250",
     ]
 
 
@@ -83,7 +81,6 @@ def test_one_standard_and_the_origin():
 def test_two_standards_give_x_but_bound_nothing():
     line = LinearRegression().fit([0, 1], [0, 2])
     assert x_from(1, line, [0, 1]) == (0.5, -math.inf, math.inf, False)
-    assert detection_limit(line, [0, 1]) == math.inf
 
 
 @pytest.mark.parametrize(
@@ -105,23 +102,48 @@ def test_a_weighted_fit_needs_its_weight_function():
     line = LinearRegression().fit(*DECADES, [1 / x for x in DECADES[0]])
     with pytest.raises(ValueError, match="the fit is weighted.*`weight`"):
         x_from(2.5, line, DECADES[0])
-    with pytest.raises(ValueError, match="the fit is weighted.*`weight`"):
-        detection_limit(line, DECADES[0])
 
 
-@pytest.mark.parametrize("power, limit", [(1, 3.47803915534), (2, 0.249682977952)])  # R
-@pytest.mark.parametrize("sign", [1, -1])
-def test_the_detection_limit_takes_the_lowest_standards_weight(power, limit, sign):
+WITH_A_BLANK = (
+    [0, 1, 2, 5, 10, 20, 50, 100],
+    [0.003, 0.0125, 0.0218, 0.052, 0.101, 0.204, 0.497, 1.012],
+)
+
+
+@pytest.mark.parametrize("Model", [LinearRegression, PolynomialRegression])
+@pytest.mark.parametrize("blank_counts", [True, False])
+@pytest.mark.parametrize("weight", [lambda x: 1 / x**2 if x else 0, lambda x: 1 / (1 + x)])
+def test_an_unweighted_fit_refuses_weights_that_differ(weight, blank_counts, Model):
+    known, readings = WITH_A_BLANK
+    model = Model().fit(known, readings, [blank_counts or x > 0 for x in known])
+    with pytest.raises(ValueError, match="the fit is unweighted, so leave out `weight`, or fit"):
+        x_from(0.25, model, known, weight)
+
+
+def test_both_ways_out_of_that_refusal():
+    known, readings = WITH_A_BLANK
+    line = LinearRegression().fit(known, readings)
+    assert x_from(0.25, line, known) == approx((24.7003, 23.7497, 25.6511, False), abs=5e-5)  # R
+
     def weight(x):
-        return 9 / x**power  # Their scale does not matter.
+        return 1 / x**2 if x else 0
 
-    known, readings = DECADES[0][::-1], [sign * v for v in DECADES[1][::-1]]
-    line = LinearRegression().fit(known, readings, map(weight, known))
-    assert detection_limit(line, known, weight) == approx(limit, rel=1e-9)
+    line.fit(known, readings, map(weight, known))
+    assert x_from(0.25, line, known, weight) == approx(
+        (24.8976, 23.7866, 26.1185, False), abs=5e-5
+    )  # R
 
 
-def test_a_flat_line_detects_nothing():
-    assert detection_limit(FLAT, KNOWN) == math.inf
+def test_weights_that_an_unweighted_fit_agrees_with():
+    known, readings = WITH_A_BLANK
+    line = LinearRegression().fit(known, readings)
+    assert x_from(0.25, line, known, lambda x: 1) == x_from(0.25, line, known)
+
+    # One weight for every x is the sample's own. This one is as good as four readings.
+    assert x_from(0.25, line, known, lambda x: 4) == x_from([0.25] * 4, line, known)
+
+    line.fit(known, readings, map(bool, known))  # The blank is left out.
+    assert x_from(0.25, line, known, bool) == x_from(0.25, line, known[1:])
 
 
 class Frame:
@@ -145,7 +167,6 @@ def test_a_table_of_one_column(table):
     line = LinearRegression().fit(*DECADES, map(inverse_square, DECADES[0]))
     found = x_from(table([[8.45]]), line, known, inverse_square)
     assert found == approx((850.140, 669.018, 1165.799, False), abs=5e-4)  # R
-    assert detection_limit(line, known, inverse_square) == approx(0.249682977952)  # R
 
 
 def test_the_standards_may_be_a_set():
@@ -166,17 +187,6 @@ def test_the_standards_may_be_a_set():
 def test_a_wrong_model_or_wrong_standards(model, known, message):
     with pytest.raises(ValueError, match=message):
         x_from(1, model, known)
-    with pytest.raises(ValueError, match=message):
-        detection_limit(model, known)
-
-
-def test_a_detection_limit_needs_a_straight_line():
-    with pytest.raises(ValueError, match="a curve has no one slope: fit a line"):
-        detection_limit(PolynomialRegression(2).fit(*DECADES), DECADES[0])
-
-    # The residuals are (1, -2, 1) / 60, and the slope is 2.05.
-    straight = PolynomialRegression(1).fit(KNOWN, [1, 3, 5.1])
-    assert detection_limit(straight, KNOWN) == approx(3.3 * math.sqrt(6) / 60 / 2.05)
 
 
 @pytest.mark.parametrize(
@@ -196,10 +206,8 @@ def test_a_standard_of_weight_0_changes_nothing(extra, is_left_out):
 
     known = [extra, *DECADES[0]]
     line = LinearRegression().fit(known, [7, *DECADES[1]], map(weight, known))
-    assert x_from(8.45, line, known, weight) == approx(
-        (850.140, 669.018, 1165.799, False), abs=5e-4
-    )
-    assert detection_limit(line, known, weight) == approx(0.249682977952)  # Both are from R.
+    found = x_from(8.45, line, known, weight)
+    assert found == approx((850.140, 669.018, 1165.799, False), abs=5e-4)  # R
 
     without = LinearRegression().fit(*DECADES, map(inverse_square, DECADES[0]))
     for reading, outside in (0.008, True), (0.012, False), (5.5, False), (10.5, True):
