@@ -34,12 +34,16 @@ model = LinearRegression().fit(x[:20], y[:20])
 window = LinearRegression().fit(t[:60], volts[:60])
 """
 WINDOW_STEP = "window.partial_fit(t[i + 60], volts[i + 60]).forget(t[i], volts[i]).coef_"
-GARBAGE = f"""
+GARBAGE = """
 gc.collect()
 gc.disable()
 i, before = 0, gc.mem_alloc()
-{WINDOW_STEP}
+{}
 print(gc.mem_alloc() - before)
+"""
+RING = """
+from array import array
+times, volts = array("i", [1790000000 + 10 * i for i in range(60)]), array("f", volts[:60])
 """
 CALLS = [  # what it is, the last part that it needs, how many calls to average, and call i
     ("A window step: add, forget, read the slope", 3, 10, WINDOW_STEP),
@@ -80,7 +84,7 @@ def costs(source: str, last_part: int = 9) -> dict[str, tuple[int, int]]:
 
 def window_garbage() -> int:
     """Return the bytes that one window step allocates."""
-    return next(numbers(SOURCE, EXACT_MODELS + GARBAGE))
+    return next(numbers(SOURCE, EXACT_MODELS + GARBAGE.format(WINDOW_STEP)))
 
 
 if __name__ == "__main__":
@@ -88,3 +92,7 @@ if __name__ == "__main__":
     for work, (instructions, stack) in costs(SOURCE).items():
         print_row(work, f"{instructions / 1e6:.2f}", f"{stack:,}")
     print(f"\nA window step allocates {window_garbage():,} bytes")
+    for kind in "", "list":
+        data = RING + f"times, volts = {kind}(times), {kind}(volts)"
+        refit = next(numbers(SOURCE, data + GARBAGE.format("fit_line(times, volts)")))
+        print(f"A refit of 60 timestamps in {kind or 'array'}s allocates {refit:,} bytes")

@@ -6,13 +6,13 @@
     Fit                            an intercept and coefficients, which can predict
     SmallMatrix                    products, and the inverse by Gauss-Jordan
 
-That is Part 1, a library by itself. linreg's repository has it as small/linreg.py, and has a
-longer linreg.py that goes on with exact models and statistics.
+Those are Part 1, a library by itself. In linreg's repository, small/linreg.py ends with it. The
+whole linreg.py goes on to LinearRegression, which is exact, and to statistics, streams and plots.
 """
 
 import math
 
-__version__ = "0.6.0"
+__version__ = "0.7.0"
 __all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type checkers.
@@ -35,8 +35,8 @@ if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type check
 # a[0] * b[0] + a[1] * b[1] + ..., which comments write as sum(a * b). _sum is a careful sum.
 #
 # Skim the calls to _read, _check and _move_back, and take every `origin` as 0. They guard the input
-# and its digits, so that a fit follows y to about half of a float's digits or more, or says why it
-# cannot. Given only Fractions, a fit is exact.
+# and its digits, so that a fit keeps at least 6 of a desktop float's 16, or says why it cannot.
+# Given only Fractions, a fit is exact.
 
 # ---- The maths -----------------------------------------------------------------------
 
@@ -78,7 +78,7 @@ def fit_line(x: "Data", y: "Data") -> "Fit":
     _check_line(x, y, numerator, denominator)
     slope = numerator / denominator
     intercept = mean_y - slope * mean_x
-    return _move_back(intercept, [slope], [x_origin], y_origin)  # Fit(intercept, slope), as a rule
+    return _move_back(intercept, [slope], [x_origin], y_origin)  # usually Fit(intercept, slope)
 
 
 def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit":
@@ -92,7 +92,7 @@ def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit"
     columns, y, lambda_reg = _read_problem(X, y, lambda_reg)
     _check_solvable(columns, y, lambda_reg)
     x_origins, y_origin = list(map(_origin, columns)), _origin(y)
-    columns = list(map(_deviations, columns, x_origins))
+    columns = list(map(_deviations, columns, x_origins))  # Origins are not means: those come below.
     y = _deviations(y, y_origin)
 
     # With no penalty, each feature x has sum(dx * error) = 0. If not, fit_line(x, errors) would
@@ -125,8 +125,10 @@ def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit"
 def descend(X: "Data", y: "Data", learning_rate: float, *, lambda_reg: float = 0) -> "Steps":
     """Walk downhill. Yield (fit, loss) at the start and after each step, until you stop asking.
 
+    A loss that grows means that learning_rate is too large.
+
     >>> steps = descend([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], learning_rate=0.05)
-    >>> for step in range(1000):
+    >>> for step in range(1001):  # the start, then 1,000 steps
     ...     fit, loss = next(steps)
     >>> round(fit.slope, 4), round(fit.intercept, 4)
     (0.6, 2.2)
@@ -249,7 +251,7 @@ class SmallMatrix:
         #
         #     4 2 | 1 0    ->    1 0.5 |  0.25 0    ->    1 0 |  0.5 -0.5
         #     2 2 | 0 1          0 1   | -0.5  1          0 1 | -0.5  1
-        rows = [left + right for left, right in zip(A, _identity(n))]
+        rows = [left + right for left, right in zip(A, _identity(n))]  # + joins the two lists.
         to_do = list(range(n))  # the columns still to clear, and so the rows that have no 1 yet
         while to_do:
             # The pivot is the entry that we divide by. Books take the columns in order, but a small
@@ -277,7 +279,7 @@ class SmallMatrix:
 class Fit:
     """An `intercept_` and a list `coef_`. If you change them, the predictions follow.
 
-    >>> Fit(2.2, 0.6).predict([6, 7])
+    >>> Fit(intercept=2.2, coef=0.6).predict([6, 7])
     [5.8, 6.4]
 
     To save a fit, keep [intercept_, coef_, point, height]. To restore it, pass those four to Fit.
@@ -379,7 +381,7 @@ def _predict(columns: "Rows", coef: "Vector", point: "Vector", height: float) ->
     if len(columns) != len(coef):
         advice = _WRAP if len(columns) == 1 else ""
         raise ValueError(_LENGTH % ("a row", len(coef), len(columns), advice))
-    predictions = [height] * len(columns[0])  # As a rule that is the intercept, and point is 0s.
+    predictions = [height] * len(columns[0])  # That is usually the intercept, and point is 0s.
     try:
         for c, xj, start in zip(coef, columns, point):
             predictions = [p + c * (value - start) for p, value in zip(predictions, xj)]
@@ -592,7 +594,7 @@ def _read_columns(X: "Any", name: str, may_be_empty: bool = False) -> "Rows":
 
 
 def _own_numbers(values: "list[Any]", name: str) -> "Vector":
-    if _OWN_TYPES.union(map(type, values)) == _OWN_TYPES and _are_finite(values):  # as a rule
+    if _OWN_TYPES.union(map(type, values)) == _OWN_TYPES and _are_finite(values):  # most data
         return values
     return [_read_number(value, f"entry {i} of {name}") for i, value in enumerate(values)]
 
