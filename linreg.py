@@ -2243,14 +2243,14 @@ def _round(value: int, places: int) -> int:
 # 2. A column is a copy, and the fit leans on the difference. A spreadsheet or a scaler hides how
 #    much was rounded, so look at the variance inflation: vif[j] = Z[j][j] * column j's variation.
 #    Suspect an inexact column that has a huge vif and a huge effect, and find what it is made of.
-#    A copy is made of columns that are well apart, and a power of columns that are alike too.
+#    A copy is made of columns that are well apart. But x^5 is made of powers that are alike.
 #
-# Here j counts from the end, as there may be no intercept. In the sums y comes last, hence j - 1.
+# Here j = -1 is the last feature, as there may be no intercept. The sums end with y, hence j - 1.
 
 _HUGE_VIF = 10**14  # as from a difference in the eighth digit, where R's lm drops a column
 _WELL_APART = 1000  # the most that a copy's parts inflate each other. A spline's terms do by more.
-_ROOTS = 10**7, 30  # of those two, for floats of half the digits
-_SELECTION_PLACES = 3 * _GOOD_PLACES  # Of those, an inflation of 10^19 loses a third.
+_ROOTS = 10**7, 30  # about the square roots of those two, for floats of half the digits
+_SELECTION_PLACES = 3 * _GOOD_PLACES  # binary places. An inflation of 10^19 loses a third.
 _LARGEST_EFFECT = 100  # times the spread of y. Effects that are larger must nearly cancel.
 
 # The sums know each column's t from a count of its inexact values, since counts can be added. A
@@ -2305,8 +2305,8 @@ def _parts_of_copy(sums: _ExactSums, inverse: _Inverse, C: "IntRows", j: int) ->
         return []
 
     # This is forward selection. But parts that help only together could lose to a rough likeness
-    # of j, so those go first without which its vif is not huge. Without k, it loses a share
-    # Z[j][k]^2 / (Z[j][j] * Z[k][k]).
+    # of j. So first take each column whose removal would bring j's vif below huge. To remove k
+    # takes away a share Z[j][k]^2 / (Z[j][j] * Z[k][k]) of it.
     others = [k for k in _in_own_order(sums) if k != j]  # so that ties go alike in any order given
     least = Z[j][j] - Z[j][j] * huge // vif
     needed = {k for k in others if Z[j][k] ** 2 >= least * Z[k][k]}
@@ -3063,8 +3063,8 @@ class LinearRegressionGD(_Model):
 
     lambda_reg and fit_intercept are as in LinearRegression. After fit, loss_history_ has the
     loss after each step, n_iter_ the number of steps, and converged_ whether the run arrived
-    at the least loss. Not arriving is an error, unless you cap the steps with num_iterations.
-    With exactly dependent columns it gives one of the equally good fits.
+    at the least loss. Not arriving is an error unless you cap or stop the run, and a growing loss
+    always is. With exactly dependent columns it gives one of the equally good fits.
 
     >>> model = LinearRegressionGD().fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
     >>> model.coef_, model.converged_
@@ -3097,7 +3097,7 @@ class LinearRegressionGD(_Model):
             self._keep_run(table.names, w, losses, False)
             callback(len(losses), loss)  # type: ignore[misc]
 
-        room = 0 if self.learning_rate is None else 1000  # for a lesson's losses, taken early
+        room = 0 if self.learning_rate is None else 1000  # Reserve a board's heap for the losses.
         run = _Run(None if callback is None else show_step, self.num_iterations, room)
         valley = _Valley(table, y, _read_penalty(self.lambda_reg), fit_intercept)
         before = dict(self.__dict__)

@@ -91,7 +91,7 @@ def _standards(known: Iterable[float], weight: Callable[[float], float] | None) 
 def _weights(
     model: LinearRegression, weight: Callable[[float], float] | None, standards: list[float]
 ) -> Callable[[float], float]:
-    """Return the weight at any x. Below the standards it is the lowest's, as 1/x has none at 0."""
+    """Return the weight at any x. Below the standards it is the lowest's, as 1/x fails at 0."""
     lowest = standards[0]
     if weight is None:
         if _is_weighted(model, lowest):
@@ -113,7 +113,7 @@ def _is_weighted(model: LinearRegression, x: float) -> bool:
 
 
 def _nonzero_weight(weight: Callable[[float], float], x: float, standards: list[float]) -> float:
-    """Return the weight at x or, if that is 0, the last before it from the nearest standard.
+    """Return the weight at x or, if that is 0, the first above 0 towards the nearest standard.
 
     A 0 is there to leave a standard out. Taken as endless noise, it would let any reading fit.
     """
