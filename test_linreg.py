@@ -3542,14 +3542,12 @@ def test_the_callback_sees_the_model_at_its_step(learning_rate):
     assert seen[0] == state(LinearRegressionGD(learning_rate, 1).fit(AB, Y))
     assert seen[1][:3] == state(model)[:3]
 
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
     for tried in model, LinearRegressionGD(learning_rate):
         before = dict(vars(tried))
-        with pytest.raises(KeyboardInterrupt):
-            tried.fit(*PLANE, interrupt)
-        assert vars(tried) == before
+        for error in KeyboardInterrupt, OSError:
+            with pytest.raises(error):
+                tried.fit(*PLANE, mock.Mock(side_effect=error))
+            assert vars(tried) == before
 
 
 def stop_at(last, calls):

@@ -89,6 +89,7 @@ def test_two_standards_give_x_but_bound_nothing():
         (math.nan, LINE, "reading is nan"),
         ([3, math.inf], LINE, "`sample` row 1, column 0 is inf"),
         ([], LINE, "`sample` has no rows"),
+        (3, LinearRegression(lambda_reg=1).fit(KNOWN, KNOWN), "a penalty biases the fit"),
         (2, FLAT, "never reaches"),
         (1, FLAT, "more than one x"),
     ],
