@@ -2132,7 +2132,7 @@ def test_the_edges_of_parts_that_are_well_apart(code, vif, inflation, is_refused
     X = [[a + c * gap, a - c * gap, d, a + (b + 50 * d) * noise] for a, b, c, d in signs]
     X, y = [array.array(code, row) for row in X], [b for _, b, _, _ in signs]
     if is_refused:
-        with pytest.raises(SingularMatrixError, match=r": x0, x1, x2, x3;.* set \(x3\)"):
+        with pytest.raises(SingularMatrixError, match=r": x0, x1, x2, x3;.* drop one .* \(x3\)"):
             Model().fit(X, y)
     else:
         assert estimates(Model().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
@@ -2195,7 +2195,7 @@ def test_other_columns_neither_hide_a_copy_nor_are_blamed(make, beside, Model):
         X, y = [[row[j] for j in order] for row in X], [row[0] + rng.gauss(0, 1) for row in X]
         blamed = [i for i, j in enumerate(order) if j < len(copies[0])]
         names = ", ".join(f"x{i}" for i in blamed)
-        with pytest.raises(SingularMatrixError, match=f"each other: {names};") as error:
+        with pytest.raises(SingularMatrixError, match=f"each other: {names};.* drop one") as error:
             Model().fit(X, y)
 
         spare = int(re.search(r"each set \(x(\d)\)", str(error.value))[1])
@@ -2206,7 +2206,7 @@ def test_other_columns_neither_hide_a_copy_nor_are_blamed(make, beside, Model):
 def test_a_copy_within_the_noise_is_named_alone_whatever_its_effect():
     rng = random.Random(0)
     X = [celsius_and_kelvin(rng) + powers([rng.uniform(2000, 2020)], 4)[0] for _ in range(40)]
-    with pytest.raises(SingularMatrixError, match="each other: x0, x1;"):
+    with pytest.raises(SingularMatrixError, match="each other: x0, x1;.* drop one"):
         LinearRegression().fit(X, [row[0] for row in X])
 
 
@@ -2218,7 +2218,7 @@ def test_the_most_helpful_column_is_taken_next():
         a, gap = rng.randrange(10**12), rng.randrange(10**11)
         parts = [v + rng.randint(0, 1) for v in (a, a, a + gap, a + gap)]
         X.append(parts + [gap + rng.randrange(10**10), (2 * a + gap) / 3 + rng.gauss(0, 300)])
-    with pytest.raises(SingularMatrixError, match=": x[01], x[23], x5;"):
+    with pytest.raises(SingularMatrixError, match=": x[01], x[23], x5;.* drop one"):
         LinearRegression().fit(X, [rng.gauss(0, 1) for _ in X])
 
 
@@ -2239,7 +2239,7 @@ def test_of_three_copies_the_error_leaves_one():
 def test_a_copy_beside_a_full_set_that_stands_for_the_intercept():
     rng = random.Random(0)
     X = [[i % 3 == k for k in range(3)] + three_shares(rng) for i in range(40)]
-    with pytest.raises(SingularMatrixError, match=": x3, x4, x5;"):
+    with pytest.raises(SingularMatrixError, match=": x3, x4, x5;.* drop one"):
         LinearRegression(fit_intercept=False).fit(X, [rng.gauss(0, 1) for _ in X])
 
 
@@ -2369,7 +2369,7 @@ def test_a_huge_effect_beside_whole_copies_is_no_copy():
 def test_a_column_outside_the_dependence_is_not_named_and_does_not_hide_it(make):
     rng = random.Random(0)
     X = [[f, rng.random(), c] for f, c in make(rng)]  # x1 has all its digits, unlike a saved one.
-    with pytest.raises(SingularMatrixError, match="each other: x0, x2;"):
+    with pytest.raises(SingularMatrixError, match="each other: x0, x2;.* drop one"):
         LinearRegression().fit(X, [rng.gauss(0, 1) for _ in X])
 
 
@@ -2426,7 +2426,7 @@ def test_what_must_still_be_solved(X):
 
 def test_centring_rescues_hand_made_powers():
     x, y = [1.7e9 + i / 3 for i in range(9)], [i * i for i in range(9)]
-    with pytest.raises(SingularMatrixError, match="centre x"):
+    with pytest.raises(SingularMatrixError, match="centre x before you make them"):
         LinearRegression().fit(powers(x, 2), y)
     assert LinearRegression().fit(powers([v - x[0] for v in x], 2), y).coef_[1] == near(9, 1e-6)
 

@@ -41,10 +41,10 @@ i, before = 0, gc.mem_alloc()
 {}
 print(gc.mem_alloc() - before)
 """
-RING = """
-from array import array
-times, volts = array("i", [1790000000 + 10 * i for i in range(60)]), array("f", volts[:60])
-"""
+IN_LISTS = "times, volts = [1790000000 + 10 * i for i in range(60)], volts[:60]\n"
+IN_ARRAYS = (
+    IN_LISTS + "from array import array\ntimes, volts = array('i', times), array('f', volts)"
+)
 CALLS = [  # what it is, the last part that it needs, how many calls to average, and call i
     ("A window step: add, forget, read the slope", 3, 10, WINDOW_STEP),
     ("`fit_line` on 100 points", 1, 1, "fit_line(x, y)"),
@@ -82,9 +82,13 @@ def costs(source: str, last_part: int = 9) -> dict[str, tuple[int, int]]:
     return {work: (next(found), next(found)) for work in lines}
 
 
+def garbage(setup: str, call: str) -> int:
+    """Return the bytes that this call allocates."""
+    return next(numbers(SOURCE, setup + GARBAGE.format(call)))
+
+
 def window_garbage() -> int:
-    """Return the bytes that one window step allocates."""
-    return next(numbers(SOURCE, EXACT_MODELS + GARBAGE.format(WINDOW_STEP)))
+    return garbage(EXACT_MODELS, WINDOW_STEP)
 
 
 if __name__ == "__main__":
@@ -92,7 +96,6 @@ if __name__ == "__main__":
     for work, (instructions, stack) in costs(SOURCE).items():
         print_row(work, f"{instructions / 1e6:.2f}", f"{stack:,}")
     print(f"\nA window step allocates {window_garbage():,} bytes")
-    for kind in "", "list":
-        data = RING + f"times, volts = {kind}(times), {kind}(volts)"
-        refit = next(numbers(SOURCE, data + GARBAGE.format("fit_line(times, volts)")))
-        print(f"A refit of 60 timestamps in {kind or 'array'}s allocates {refit:,} bytes")
+    for kind, data in ("lists", IN_LISTS), ("arrays", IN_ARRAYS):
+        refit = garbage(data, "fit_line(times, volts)")
+        print(f"A refit of 60 timestamps in {kind} allocates {refit:,} bytes")
