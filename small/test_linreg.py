@@ -1,4 +1,4 @@
-"""Tests of the small linreg.py, worked by hand. Keep the two files together, and run pytest."""
+"""Tests of linreg.py, from Part 1 worked by hand. Keep the two files together, and run pytest."""
 
 import array
 import doctest
