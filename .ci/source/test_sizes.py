@@ -1,4 +1,4 @@
-"""The small file is Part 1, and its tests and its lesson run on it."""
+"""The small files are the openings of the whole ones, and each pair can be copied."""
 
 import ast
 import doctest
@@ -40,26 +40,30 @@ def test_no_test_or_helper_hides_another():
     assert [name for name, count in names.items() if count > 1] == []
 
 
-@pytest.mark.parametrize("module", [SMALL, ROOT / "linreg.py"], ids=["small", "whole"])
-def test_the_small_tests_pass_beside_a_copy_of(module, tmp_path):
-    for path in module, SMALL_TESTS:
+def assert_that_all_pass_in(folder):
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder, capture_output=True)
+    assert done.returncode == 0 and b"skipped" not in done.stdout, done.stdout.decode()
+
+
+@pytest.mark.parametrize("size", [SMALL.parent, ROOT], ids=["small", "whole"])
+def test_the_small_tests_pass_beside_a_copy_of(size, tmp_path):
+    for path in size / "linreg.py", SMALL_TESTS:
         shutil.copy(path, tmp_path)
-    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True)
-    assert done.returncode == 0, done.stdout.decode()
+    assert_that_all_pass_in(tmp_path)
 
 
-def test_the_small_tests_pass_inside_a_package(tmp_path):
+@pytest.mark.parametrize("size", [SMALL.parent, ROOT], ids=["small", "whole"])
+def test_each_pair_passes_inside_a_package(size, tmp_path):
     folder = tmp_path / "mypkg" / "_vendor"
     folder.mkdir(parents=True)
     for package in folder, folder.parent:
         (package / "__init__.py").touch()
-    shutil.copy(SMALL, folder)
-    tests = SMALL.with_name("test_linreg.py").read_text()
+    shutil.copy(size / "linreg.py", folder)
+    tests = (size / "test_linreg.py").read_text("utf-8")
     tests = tests.replace("\nimport linreg\n", "\nfrom mypkg._vendor import linreg\n")
     tests = tests.replace("\nfrom linreg import", "\nfrom mypkg._vendor.linreg import")
-    (folder / "test_linreg.py").write_text(tests)
-    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True)
-    assert done.returncode == 0, done.stdout.decode()
+    (folder / "test_linreg.py").write_text(tests, "utf-8")
+    assert_that_all_pass_in(tmp_path)
 
 
 def test_the_first_course_runs_on_part_1_alone():
