@@ -12,7 +12,7 @@ whole linreg.py goes on to LinearRegression, which is exact, and to statistics, 
 
 import math
 
-__version__ = "0.7.0"
+__version__ = "0.7.1"
 __all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type checkers.
@@ -230,6 +230,8 @@ class SmallMatrix:
     def __mul__(self, other: float) -> "Self":
         factor = _read_number(other, "a factor (for matrices, use @)")
         return type(self)([[value * factor for value in row] for row in self.rows])
+
+    __rmul__ = __mul__  # Python calls this for 2 * A, which is A * 2.
 
     def __matmul__(self, other: "Any") -> "Any":
         if not isinstance(other, SmallMatrix):  # A list of numbers is a single column.
@@ -533,10 +535,11 @@ _CONSTANT = " is constant; vary it, or drop it. A fit has an intercept, and need
 _LAST_DIGITS = " is constant but for its last digits; to use those, subtract the first or pass ints"
 _SINGULAR = (
     "the columns depend on each other, or nearly. If they are powers of x, subtract a middle value"
-    " from x first. If not, drop one, or in a fit raise lambda_reg"
+    " from x first. If not, or if that fails, drop one (of powers, the highest), or in a fit raise"
+    " lambda_reg"
 )
 _DIVERGED = "the loss is too large for a float; lower learning_rate, or standardise X and y"
-_WRAP = "; wrap a single row in a list"
+_WRAP = "; wrap a single row in a list, and give each row every feature that was fitted"
 _LENGTH = "the length of %s must be %s, not %d%s"
 _AS_ROWS = "; if X is a list of columns, pass its rows: zip(*X)"
 _NO_SLOPE = "with several coefficients there is no one slope; read coef_"
@@ -2085,7 +2088,7 @@ class _FloatList:
     """A long list of floats that does not fragment a board's heap."""
 
     # Kept as they come, they would lie scattered among the garbage of making them, and leave
-    # no gap for a list. So until the end each is two small ints, which take no heap.
+    # no gap for a list. So until it is asked for, each is two small ints, which take no heap.
 
     def __init__(self, room: int) -> None:
         # A board's list keeps its room when it is emptied, so take that while there is a gap.
@@ -2099,8 +2102,10 @@ class _FloatList:
         self.exponents.append(exponent - _DIGITS)
 
     def floats(self) -> "Vector":
-        for i in range(len(self.exponents)):  # The pairs of enumerate would be garbage too.
+        # Only the last entries, those appended since the last call, still have an exponent.
+        for i in range(-len(self.exponents), 0):  # The pairs of enumerate would be garbage too.
             self.mantissas[i] = math.ldexp(self.mantissas[i], self.exponents[i])
+        del self.exponents[:]
         return self.mantissas
 
 
@@ -2424,8 +2429,8 @@ def _dependence_error(
 
 _BUT_FOR_ROUNDING = (  # Centring comes first, as to drop a power would fit another curve.
     "they differ only in late digits. If they are powers or products of x, centre x before you make"
-    " them. If not, %s. If the difference is real, use it as a column, pass ints, or drop a row"
-    " that dwarfs the rest"
+    " them. If not, or if that fails, %s. If the difference is real, use it as a column, pass ints,"
+    " or drop a row that dwarfs the rest"
 )
 
 
@@ -3053,7 +3058,7 @@ __all__ += ["LinearRegressionGD", "ConvergenceError"]
 
 if TYPE_CHECKING:
     Callback = Callable[[int, float], object] | None
-    Watcher = Callable[[Exact, float], None] | None
+    Watcher = Callable[["_Run", Exact, float], None] | None
 
 _MOST_STEPS = 100000  # unless num_iterations says otherwise
 
@@ -3090,12 +3095,18 @@ class LinearRegressionGD(_Model):
         table, y, _ = _read_rows(X, y)
         _require(callback is None or callable(callback), "callback", callback, "a function")
         fit_intercept = _read_flag("fit_intercept", self.fit_intercept)
-        losses = []
+        settings = self._settings()  # The run keeps to these, whatever the callback sets.
 
-        def show_step(w: "Exact", loss: float) -> None:
-            losses.append(loss)
-            self._keep_run(table.names, w, losses, False)
-            callback(len(losses), loss)  # type: ignore[misc]
+        def keep(run: _Run, w: "Exact", has_arrived: bool) -> None:
+            self._fit = _ExactFit(table.names, 0, *w)
+            self._fit_settings = settings
+            self.loss_history_ = run.losses.floats()
+            self.n_iter_ = run.n
+            self.converged_ = has_arrived
+
+        def show_step(run: _Run, w: "Exact", loss: float) -> None:
+            keep(run, w, False)
+            callback(run.n, loss)  # type: ignore[misc]
 
         room = 0 if self.learning_rate is None else 1000  # Reserve a board's heap for the losses.
         run = _Run(None if callback is None else show_step, self.num_iterations, room)
@@ -3103,7 +3114,7 @@ class LinearRegressionGD(_Model):
         before = dict(self.__dict__)
         try:
             w, has_arrived = _run_down(valley, run, self.learning_rate)
-            self._keep_run(table.names, w, run.losses.floats(), has_arrived)
+            keep(run, w, has_arrived)
         except BaseException:  # Take back the steps that the callback was shown.
             for name in "_fit", "_fit_settings", "loss_history_", "n_iter_", "converged_":
                 setattr(self, name, before.get(name))
@@ -3111,12 +3122,6 @@ class LinearRegressionGD(_Model):
                     delattr(self, name)
             raise
         return self
-
-    def _keep_run(self, names: "Names", w: "Exact", losses: "Vector", has_arrived: bool) -> None:
-        self._keep(_ExactFit(names, 0, *w))
-        self.loss_history_ = losses
-        self.n_iter_ = len(losses)
-        self.converged_ = has_arrived
 
     def _restored_fit(self, fit: "State") -> "Learnt":
         if "w" in fit:
@@ -3160,7 +3165,7 @@ class _Run:
         self.losses.append(loss)
         try:
             if self.watch:
-                self.watch(w, loss)
+                self.watch(self, w, loss)
         except StopIteration:
             self.is_stopped = True
 

@@ -163,7 +163,7 @@ def test_the_score_of_a_constant_y():
 def test_matrix_arithmetic():
     A, B = SmallMatrix([[1, 2], [3, 4]]), SmallMatrix([(0, 1), (5, 2)])
     assert (A + B).rows == [[1, 3], [8, 6]]
-    assert (A * 2).rows == [[2, 4], [6, 8]]
+    assert (A * 2).rows == (2 * A).rows == [[2, 4], [6, 8]]
     assert (A @ B).rows == [[10, 5], [20, 11]]
     assert A.T == SmallMatrix([[1, 3], [2, 4]]) != A != A.rows
     assert SmallMatrix([[1, 2, 3]]).shape == SmallMatrix([1, 2, 3]).T.shape == (1, 3)
@@ -393,6 +393,14 @@ def test_the_advice_on_dependent_columns_works():
     assert estimates(fit) == approx([0, 0, 0, 1])
 
 
+def test_the_advice_on_powers_that_are_centred_already_works():
+    x = [-1, -1, 0, 0, 1, 1]  # Here x^3 is x.
+    y = [3 + 2 * v + v**2 for v in x]
+    with pytest.raises(ValueError, match=r"if that fails, drop one \(of powers, the highest\)"):
+        fit_normal_equation([[v, v**2, v**3] for v in x], y)
+    assert estimates(fit_normal_equation([[v, v**2] for v in x], y)) == near([3, 2, 1])
+
+
 def test_the_advice_on_a_diverging_descent_works():
     prices = [200_000 + 50_000 * v for v in x]
     with pytest.raises(ValueError, match="lower learning_rate, or standardise X"):
@@ -529,6 +537,14 @@ def test_the_advice_on_a_list_of_columns_works():
     assert estimates(fit_normal_equation(zip(*columns), PLANE[1])) == near([3, 1, 2])
 
 
+def test_the_advice_on_a_row_that_is_too_short_works():
+    fit = fit_normal_equation([[v, v**2] for v in x], [1 + v**2 for v in x])
+    for too_short in 6, [[6]], [6, 36]:
+        with pytest.raises(ValueError, match="wrap a single row in a list.*every feature"):
+            fit.predict(too_short)
+    assert fit.predict([[6, 36]]) == near([37])
+
+
 def test_a_memoryview_of_rows():
     rows = memoryview(bytes([2, 2, 4, 5, 7, 8])).cast("B", (3, 2))
     assert fit_normal_equation(rows, PLANE[1]).predict(rows) == near(PLANE[1])
@@ -572,7 +588,7 @@ def test_foreign_numbers_become_pythons_own_wherever_they_stand():
     assert [line.slope, line.predict(Foreign(50000))] == near([0.0001, 5])
     assert fit_normal_equation(x, y, lambda_reg=Foreign(2)).slope == near(0.3)
     assert after(1, descend(x, y, Foreign(0.01)))[0].slope == near(0.264)
-    assert (SmallMatrix([[2]]) * Foreign(3)).rows == [[6]]
+    assert (SmallMatrix([[2]]) * Foreign(3)).rows == (Foreign(3) * SmallMatrix([[2]])).rows == [[6]]
     line.intercept_, line.coef_ = Foreign(1), [Foreign(2)]
     assert line.predict(3) == 7
 
@@ -696,6 +712,7 @@ def test_bad_input(name, X, y, message):
         (lambda: SmallMatrix([[1, 2]]) + SmallMatrix([[1]]), r"must be \(1, 2\)"),
         (lambda: SmallMatrix([[1, 2]]) + 1, "must be a matrix"),
         (lambda: SmallMatrix([[1]]) * SmallMatrix([[1]]), "use @"),
+        (lambda: [1, 2] * SmallMatrix([[1, 2]]), "use @"),
         (lambda: SmallMatrix([[1, 2]]) @ [1], "must be 2, not 1"),
         (lambda: SmallMatrix([[1e200]]) @ [1e200], "product.*not inf"),
         (lambda: SmallMatrix([[1, 2]]) @ SmallMatrix([[1, 2]]), "height must be 2"),
@@ -1317,8 +1334,9 @@ def test_features_must_match(Model):
     for frame in Frame(b=b, a=a), Frame(a=a, c=b):
         with pytest.raises(ValueError, match=r"pass \['a', 'b'\]"):
             model.predict(frame)
-    with pytest.raises(ValueError, match="2 features, not 1.*wrap a single row in a list"):
-        model.predict([10, 11])
+    for too_short in 10, [[10]], [10, 11]:
+        with pytest.raises(ValueError, match="2 features, not 1.*wrap a single row.*every feature"):
+            model.predict(too_short)
 
     assert model.predict([Series([10, 11], index=["a", "b"])]) == near([35])
     swapped = Series([11, 10], index=["b", "a"])
@@ -2710,7 +2728,7 @@ def test_copies_are_refused(make, Model):
         rng = random.Random(seed)
         X = make(rng)
         y = [rng.gauss(10, 1) for _ in X]
-        with pytest.raises(SingularMatrixError, match="x1.*centre x.*If not, drop one.*lambda_reg"):
+        with pytest.raises(SingularMatrixError, match="x1.*centre x.*fails, drop one.*lambda_reg"):
             Model().fit(X, y)
 
 
@@ -3134,7 +3152,8 @@ def test_a_spline_in_raw_years_is_solved(start, span, per_year, knots, Model):
 
 CENTRING_FIRST = (
     r"^these columns [^;]*; they differ only in late digits. If they are powers or products"
-    r" of x, centre x before you make them. If not, drop one from each set \(x(\d)"
+    r" of x, centre x before you make them. If not, or if that fails, drop one from each set"
+    r" \(x(\d)"
 )
 
 
@@ -3167,6 +3186,15 @@ def test_the_second_advice_mends_a_copy(make, Model):
     spare = int(re.search(CENTRING_FIRST, str(error.value))[1])
     kept = [row[:spare] + row[spare + 1 :] for row in X]
     assert Model().fit(kept, y).predict(kept) == approx(y, abs=0.15)
+
+
+@both_solvers
+def test_the_second_advice_mends_powers_that_are_centred_already(Model):
+    x = [-0.3, -0.1 - 0.2, 0, 0, 0.3, 0.1 + 0.2]  # But for rounding, x^3 is 0.09 x.
+    y = [2, 4, 0, 2, 8, 10]  # Their means lie on 1 + 10 x + 5 (x / 0.3)^2.
+    with pytest.raises(SingularMatrixError, match=r"if that fails, drop one from each set \(x2\)"):
+        Model().fit(powers(x, 3), y)
+    assert estimates(Model().fit(powers(x, 2), y)) == near([1, 10, 5 / 0.09])
 
 
 def test_steps_that_differ_only_by_rounding():
@@ -4264,6 +4292,41 @@ def test_a_run_that_is_stopped_while_its_loss_grows_is_still_refused():
     with pytest.raises(ConvergenceError, match="growing"):
         LinearRegressionGD(1, 100).fit(*LINE, stop_at(3, calls))
     assert len(calls) == 3
+
+
+@pytest.mark.parametrize("learning_rate", [None, 0.05])
+@pytest.mark.parametrize(
+    "name, value",
+    [("lambda_reg", 10), ("learning_rate", 0.01), ("num_iterations", 1), ("fit_intercept", False)],
+)
+def test_a_setting_that_a_callback_changes_is_not_passed_off_as_used(learning_rate, name, value):
+    model = LinearRegressionGD(learning_rate)
+    settings, seen = model.get_params(), []
+
+    def change(step, loss):
+        setattr(model, name, value)
+        seen.append(hasattr(model, "coef_"))
+
+    model.fit(*LINE, change)
+    assert set(seen) == {False}
+    for twin in model, pickle.loads(pickle.dumps(model)):
+        with pytest.raises(NotFittedError, match="a setting has changed.*call fit again"):
+            twin.predict(6)
+        assert estimates(twin.set_params(**settings)) == near([2.2, 0.6], 1e-8)
+
+
+def test_to_fit_again_uses_the_setting_that_a_callback_left():
+    model = LinearRegressionGD(0.01)
+    model.fit(*LINE, lambda step, loss: model.set_params(lambda_reg=10))
+    assert model.fit(*LINE).slope == near(6 / (10 + 5 * 10), 1e-8)
+
+
+def test_the_history_that_a_callback_sees_is_the_losses_so_far():
+    # The loss is (w - 1)^2, and each step halves w - 1.
+    model, seen = LinearRegressionGD(0.25, 3, fit_intercept=False), []
+    model.fit([1], [1], lambda step, loss: seen.append(list(model.loss_history_)))
+    assert seen == [[1 / 4], [1 / 4, 1 / 16], [1 / 4, 1 / 16, 1 / 64]]
+    assert model.loss_history_ == seen[-1]
 
 
 @pytest.mark.parametrize("learning_rate", [None, 0.01])

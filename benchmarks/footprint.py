@@ -33,6 +33,7 @@ from linreg import LinearRegressionGD
 model = LinearRegressionGD(0.01, 1000).fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26])
 assert len(model.loss_history_) == 1000 and abs(model.intercept_ - 2.878917) < 1e-3
 """
+WATCHED = CLASSROOM.replace("26])", "26], lambda step, loss: None)")
 DEFAULT_DESCENT = """
 from linreg import LinearRegressionGD
 model = LinearRegressionGD().fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26])
@@ -103,6 +104,7 @@ def main() -> None:
     whole = Board(mpy)
     print_header("On a few rows, with the whole .mpy", "KiB")
     print_row("1,000 classroom steps", whole.least_heap(CLASSROOM))
+    print_row("The same, with a callback", whole.least_heap(WATCHED))
     print_row("Default descent", whole.least_heap(DEFAULT_DESCENT))
     print_row("A plot", whole.least_heap(PLOT))
 

@@ -12,7 +12,7 @@ whole linreg.py goes on to LinearRegression, which is exact, and to statistics, 
 
 import math
 
-__version__ = "0.7.0"
+__version__ = "0.7.1"
 __all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type checkers.
@@ -230,6 +230,8 @@ class SmallMatrix:
     def __mul__(self, other: float) -> "Self":
         factor = _read_number(other, "a factor (for matrices, use @)")
         return type(self)([[value * factor for value in row] for row in self.rows])
+
+    __rmul__ = __mul__  # Python calls this for 2 * A, which is A * 2.
 
     def __matmul__(self, other: "Any") -> "Any":
         if not isinstance(other, SmallMatrix):  # A list of numbers is a single column.
@@ -533,10 +535,11 @@ _CONSTANT = " is constant; vary it, or drop it. A fit has an intercept, and need
 _LAST_DIGITS = " is constant but for its last digits; to use those, subtract the first or pass ints"
 _SINGULAR = (
     "the columns depend on each other, or nearly. If they are powers of x, subtract a middle value"
-    " from x first. If not, drop one, or in a fit raise lambda_reg"
+    " from x first. If not, or if that fails, drop one (of powers, the highest), or in a fit raise"
+    " lambda_reg"
 )
 _DIVERGED = "the loss is too large for a float; lower learning_rate, or standardise X and y"
-_WRAP = "; wrap a single row in a list"
+_WRAP = "; wrap a single row in a list, and give each row every feature that was fitted"
 _LENGTH = "the length of %s must be %s, not %d%s"
 _AS_ROWS = "; if X is a list of columns, pass its rows: zip(*X)"
 _NO_SLOPE = "with several coefficients there is no one slope; read coef_"

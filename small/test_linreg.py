@@ -163,7 +163,7 @@ def test_the_score_of_a_constant_y():
 def test_matrix_arithmetic():
     A, B = SmallMatrix([[1, 2], [3, 4]]), SmallMatrix([(0, 1), (5, 2)])
     assert (A + B).rows == [[1, 3], [8, 6]]
-    assert (A * 2).rows == [[2, 4], [6, 8]]
+    assert (A * 2).rows == (2 * A).rows == [[2, 4], [6, 8]]
     assert (A @ B).rows == [[10, 5], [20, 11]]
     assert A.T == SmallMatrix([[1, 3], [2, 4]]) != A != A.rows
     assert SmallMatrix([[1, 2, 3]]).shape == SmallMatrix([1, 2, 3]).T.shape == (1, 3)
@@ -393,6 +393,14 @@ def test_the_advice_on_dependent_columns_works():
     assert estimates(fit) == approx([0, 0, 0, 1])
 
 
+def test_the_advice_on_powers_that_are_centred_already_works():
+    x = [-1, -1, 0, 0, 1, 1]  # Here x^3 is x.
+    y = [3 + 2 * v + v**2 for v in x]
+    with pytest.raises(ValueError, match=r"if that fails, drop one \(of powers, the highest\)"):
+        fit_normal_equation([[v, v**2, v**3] for v in x], y)
+    assert estimates(fit_normal_equation([[v, v**2] for v in x], y)) == near([3, 2, 1])
+
+
 def test_the_advice_on_a_diverging_descent_works():
     prices = [200_000 + 50_000 * v for v in x]
     with pytest.raises(ValueError, match="lower learning_rate, or standardise X"):
@@ -529,6 +537,14 @@ def test_the_advice_on_a_list_of_columns_works():
     assert estimates(fit_normal_equation(zip(*columns), PLANE[1])) == near([3, 1, 2])
 
 
+def test_the_advice_on_a_row_that_is_too_short_works():
+    fit = fit_normal_equation([[v, v**2] for v in x], [1 + v**2 for v in x])
+    for too_short in 6, [[6]], [6, 36]:
+        with pytest.raises(ValueError, match="wrap a single row in a list.*every feature"):
+            fit.predict(too_short)
+    assert fit.predict([[6, 36]]) == near([37])
+
+
 def test_a_memoryview_of_rows():
     rows = memoryview(bytes([2, 2, 4, 5, 7, 8])).cast("B", (3, 2))
     assert fit_normal_equation(rows, PLANE[1]).predict(rows) == near(PLANE[1])
@@ -572,7 +588,7 @@ def test_foreign_numbers_become_pythons_own_wherever_they_stand():
     assert [line.slope, line.predict(Foreign(50000))] == near([0.0001, 5])
     assert fit_normal_equation(x, y, lambda_reg=Foreign(2)).slope == near(0.3)
     assert after(1, descend(x, y, Foreign(0.01)))[0].slope == near(0.264)
-    assert (SmallMatrix([[2]]) * Foreign(3)).rows == [[6]]
+    assert (SmallMatrix([[2]]) * Foreign(3)).rows == (Foreign(3) * SmallMatrix([[2]])).rows == [[6]]
     line.intercept_, line.coef_ = Foreign(1), [Foreign(2)]
     assert line.predict(3) == 7
 
@@ -696,6 +712,7 @@ def test_bad_input(name, X, y, message):
         (lambda: SmallMatrix([[1, 2]]) + SmallMatrix([[1]]), r"must be \(1, 2\)"),
         (lambda: SmallMatrix([[1, 2]]) + 1, "must be a matrix"),
         (lambda: SmallMatrix([[1]]) * SmallMatrix([[1]]), "use @"),
+        (lambda: [1, 2] * SmallMatrix([[1, 2]]), "use @"),
         (lambda: SmallMatrix([[1, 2]]) @ [1], "must be 2, not 1"),
         (lambda: SmallMatrix([[1e200]]) @ [1e200], "product.*not inf"),
         (lambda: SmallMatrix([[1, 2]]) @ SmallMatrix([[1, 2]]), "height must be 2"),

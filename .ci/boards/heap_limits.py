@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from checks import check, finish
 from board import Board, compiled
 from cut import SOURCE, cut_after
-from footprint import CLASSROOM, INTS, SMALL, STREAM, SUMMARY, TIMESTAMPS
+from footprint import CLASSROOM, INTS, SMALL, STREAM, SUMMARY, TIMESTAMPS, WATCHED
 
 DECAY = """
 import json
@@ -47,6 +47,7 @@ def least_heaps() -> Iterator[bool]:
         ("a summary, from the .mpy of Parts 1 to 4", compiled(cut_after(4)), SUMMARY, 77),
         ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 106),
         ("1,000 steps of descent", compiled(SOURCE), CLASSROOM, 123),
+        ("the same, with a callback", compiled(SOURCE), WATCHED, 125),
     ]
     for work, module, program, allowed in cases:
         least = Board(module).least_heap(program, allowed)

@@ -25,6 +25,7 @@ RELEASES = {
     "0.4.0": "eb2a3cf",
     "0.5.0": "bcef883",
     "0.6.0": "638fff9",
+    "0.7.0": "0347679",
 }
 
 # The t and F tails promise 9 digits, and those of 0.1.0 differ from today's in the twelfth.

@@ -131,6 +131,9 @@ def check_callbacks(lr):
     model = lr.LinearRegressionGD(1)
     refused(lr.ConvergenceError, "growing", model.fit, X, y, lambda step, loss: None)
     assert not hasattr(model, "n_iter_")
+    model = lr.LinearRegressionGD(0.01, 2)
+    model.fit(X, y, lambda step, loss: model.set_params(lambda_reg=10))
+    refused(lr.NotFittedError, "a setting has changed", model.predict, X)
 
     def stop(step, loss):
         raise StopIteration
@@ -348,6 +351,7 @@ def check_the_three_methods(lr):
     m = lr.SmallMatrix([[4, 7], [2, 6]])
     close(((m + m * 2).inverse() @ m.T).rows[0], [-2.5 / 3, -1])
     assert m.T.T == m != m.T and m.shape == (2, 2)
+    assert (2 * m).rows == [[8, 14], [4, 12]] and (0.5 * m).rows == [[2, 3.5], [1, 3]]
 
 
 def check_a_fit_that_is_edited(lr):
