@@ -121,6 +121,18 @@ def test_a_plane_through_three_points():
     assert fit.intercept == fit.intercept_ and not hasattr(fit, "slope")
 
 
+def test_gauss_jordan_swaps_rows_to_pass_a_zero():
+    # 0 2 | 1 0    ->    4 1 | 0 1    ->    1 0.25 | 0 0.25    ->    1 0 | -0.125 0.25
+    # 4 1 | 0 1          0 2 | 1 0          0 2    | 1 0             0 1 |  0.5   0
+    assert SmallMatrix([[0, 2], [4, 1]]).inverse().rows == [[-0.125, 0.25], [0.5, 0]]
+
+
+def test_a_step_of_descent_with_two_features():
+    # From 0s the errors are -y. So it moves by 0.01 * 2 * (sum(y), sum(x0 * y), sum(x1 * y)) / 3.
+    fit, _ = after(1, descend(*PLANE, learning_rate=0.01))
+    assert estimates(fit) == near([0.02 * total / 3 for total in (52, 268, 311)])
+
+
 def test_l2_settles_too_few_rows_and_a_constant_feature():
     fit = fit_normal_equation(*WIDE, lambda_reg=1 / 3)
     assert estimates(fit) == near([v / 299 for v in (2570, 144, 59, -209, 65)])
@@ -158,6 +170,7 @@ def test_the_score_of_a_constant_y():
     line = fit_line([1, 2, 4], [0.1] * 3)
     assert estimates(line) == [0.1, 0]
     assert (line.score([1, 2, 4], [0.1] * 3), line.score([1, 2, 4], [0.2] * 3)) == (1, 0)
+    assert Fit(0, 1).score([1, 2, 4], [2] * 3) == 0  # One right prediction is not enough.
 
 
 def test_matrix_arithmetic():
@@ -359,6 +372,13 @@ def test_x_counts_from_its_first_value_only_if_that_saves_digits(first, point):
 def test_x_also_counts_from_its_first_value_if_it_ends_there():
     line = fit_line([2, 0, 4, 2], [5, 1, 9, 5])
     assert (line.point, line.height, line.intercept) == ([2], 5, 1)
+
+
+@both_formulas
+def test_y_counts_from_its_mean_too(fit):
+    # dx = -4/3 -1/3 5/3 and dy = -1 1 0, so the slope is 1 / (14/3). On paper y would do for dy, as
+    # sum(dx) is 0. In floats it is not, and that would cost three digits.
+    assert fit([60, 61, 63], [60, 62, 61]).slope == near(3 / 14, 1e-15)
 
 
 def test_a_long_sum_does_not_swamp_its_small_terms():
