@@ -6,7 +6,7 @@
     Fit                            an intercept and coefficients, which can predict
     SmallMatrix                    products, and the inverse by Gauss-Jordan
 
-Those are Part 1, a library by itself. In linreg's repository, small/linreg.py ends with it. The
+Those are Part 1, a library by itself, and all of small/linreg.py in linreg's repository. The
 whole linreg.py goes on to LinearRegression, which is exact, and to statistics, streams and plots.
 """
 
@@ -95,9 +95,9 @@ def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit"
     columns = list(map(_deviations, columns, x_origins))  # Origins are not means: those come below.
     y = _deviations(y, y_origin)
 
-    # With no penalty, each feature x has sum(dx * error) = 0. If not, fit_line(x, errors) would
-    # have a slope, and to subtract that line would improve our fit. With features x and z, and
-    # their coefficients b and c, an error is b * dx + c * dz - dy. Put that into each one's sum:
+    # With no penalty, the best fit has sum(dx * error) = 0 for each feature x, or we could improve
+    # it by subtracting the line fit_line(x, errors). Now take two features x and z, and call
+    # their coefficients b and c. An error is b * dx + c * dz - dy. Put that into each one's sum:
     #
     #     sum(dx * dx) * b + sum(dx * dz) * c = sum(dx * dy)
     #     sum(dz * dx) * b + sum(dz * dz) * c = sum(dz * dy)
@@ -535,11 +535,11 @@ _CONSTANT = " is constant; vary it, or drop it. A fit has an intercept, and need
 _LAST_DIGITS = " is constant but for its last digits; to use those, subtract the first or pass ints"
 _SINGULAR = (
     "the columns depend on each other, or nearly. If they are powers of x, subtract a middle value"
-    " from x first. If not, or if that fails, drop one (of powers, the highest), or in a fit raise"
-    " lambda_reg"
+    " from x first. If not, or if that fails, drop one column (of powers, the highest), or in a"
+    " fit raise lambda_reg"
 )
 _DIVERGED = "the loss is too large for a float; lower learning_rate, or standardise X and y"
-_WRAP = "; wrap a single row in a list, and give each row every feature that was fitted"
+_WRAP = "; wrap a single row in a list, [[a, b]], and give each row every feature that was fitted"
 _LENGTH = "the length of %s must be %s, not %d%s"
 _AS_ROWS = "; if X is a list of columns, pass its rows: zip(*X)"
 _NO_SLOPE = "with several coefficients there is no one slope; read coef_"
@@ -2085,13 +2085,13 @@ class _ExactFit:
 
 
 class _FloatList:
-    """A long list of floats that does not fragment a board's heap."""
+    """A long list of floats that does not break up a board's free memory, its "heap"."""
 
-    # Kept as they come, they would lie scattered among the garbage of making them, and leave
-    # no gap for a list. So until it is asked for, each is two small ints, which take no heap.
+    # Kept as they come, they would lie scattered, and leave no gap large enough for a list. So
+    # until floats() is called, each is mantissa * 2^exponent: two small ints, which take no heap.
 
     def __init__(self, room: int) -> None:
-        # A board's list keeps its room when it is emptied, so take that while there is a gap.
+        # On a board an emptied list keeps its memory, so this reserves some while there is a gap.
         self.mantissas: Vector = [0] * room
         self.exponents = [0] * room
         del self.mantissas[:], self.exponents[:]
@@ -2102,8 +2102,8 @@ class _FloatList:
         self.exponents.append(exponent - _DIGITS)
 
     def floats(self) -> "Vector":
-        # Only the last entries, those appended since the last call, still have an exponent.
-        for i in range(-len(self.exponents), 0):  # The pairs of enumerate would be garbage too.
+        # An earlier call may have made floats of the first mantissas. The rest have an exponent.
+        for i in range(-len(self.exponents), 0):  # So count from the end.
             self.mantissas[i] = math.ldexp(self.mantissas[i], self.exponents[i])
         del self.exponents[:]
         return self.mantissas
@@ -2429,8 +2429,8 @@ def _dependence_error(
 
 _BUT_FOR_ROUNDING = (  # Centring comes first, as to drop a power would fit another curve.
     "they differ only in late digits. If they are powers or products of x, centre x before you make"
-    " them. If not, or if that fails, %s. If the difference is real, use it as a column, pass ints,"
-    " or drop a row that dwarfs the rest"
+    " them. If not, %s. Do that too if centring fails. If the difference is real, use it as a"
+    " column, pass ints, or drop a row that dwarfs the rest"
 )
 
 
@@ -3064,12 +3064,12 @@ _MOST_STEPS = 100000  # unless num_iterations says otherwise
 
 
 class LinearRegressionGD(_Model):
-    """Gradient descent: by conjugate gradients, or with a learning_rate by Part 1's fixed steps.
+    """Gradient descent: it picks its own steps, or with a learning_rate takes Part 1's.
 
     lambda_reg and fit_intercept are as in LinearRegression. After fit, loss_history_ has the
     loss after each step, n_iter_ the number of steps, and converged_ whether the run arrived
-    at the least loss. Not arriving is an error unless you cap or stop the run, and a growing loss
-    always is. With exactly dependent columns it gives one of the equally good fits.
+    at the least loss. A growing loss is an error. So is not arriving, unless num_iterations is set
+    or a callback stops the run. With exactly dependent columns it gives one of the best fits.
 
     >>> model = LinearRegressionGD().fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
     >>> model.coef_, model.converged_
@@ -3095,7 +3095,7 @@ class LinearRegressionGD(_Model):
         table, y, _ = _read_rows(X, y)
         _require(callback is None or callable(callback), "callback", callback, "a function")
         fit_intercept = _read_flag("fit_intercept", self.fit_intercept)
-        settings = self._settings()  # The run keeps to these, whatever the callback sets.
+        settings = self._settings()  # Note them now, as the callback may change the model's.
 
         def keep(run: _Run, w: "Exact", has_arrived: bool) -> None:
             self._fit = _ExactFit(table.names, 0, *w)

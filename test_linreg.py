@@ -63,7 +63,7 @@ def test_gauss_jordan():
 def test_two_steps_of_descent_with_l2():
     steps = descend(x, y, learning_rate=0.01, lambda_reg=2)
 
-    # It starts from 0s, so the errors are -y, and the loss is (4 + 16 + 25 + 16 + 25) / 5.
+    # From 0s the errors are -y. The loss is their mean square, (4 + 16 + 25 + 16 + 25) / 5.
     fit, loss = next(steps)
     assert (fit.intercept, fit.slope, loss) == (0, 0, 17.2)
 
@@ -73,14 +73,14 @@ def test_two_steps_of_descent_with_l2():
     assert (fit.intercept, fit.slope) == approx((0.08, 0.264))
     assert loss == approx(52.45088 / 5 + 2 * 0.264**2)
 
-    # Now it is -6.256 and -20.112. The penalty adds 2 * 2 * 0.264 = 1.056, to the slope's alone.
+    # The next gradient is -6.256 and -20.112. The penalty adds 2 * 2 * 0.264 = 1.056 to the second.
     fit, loss = next(steps)
     assert fit.intercept == approx(0.08 + 0.06256)
     assert fit.slope == approx(0.264 + 0.20112 - 0.01056)
 
 
 def test_l2_shrinks_the_slope_and_descent_arrives_there():
-    # slope = 6 / (10 + 5 * 2) = 0.3, and the intercept is 4 - 0.3 * 3 = 3.1.
+    # slope = 6 / (10 + n * lambda_reg) = 6 / 20 = 0.3, and the intercept is 4 - 0.3 * 3 = 3.1.
     solved = fit_normal_equation(x, y, lambda_reg=2)
     arrived, _ = after(1000, descend(x, y, 0.05, lambda_reg=2))
     for fit in solved, arrived:
@@ -376,8 +376,8 @@ def test_x_also_counts_from_its_first_value_if_it_ends_there():
 
 @both_formulas
 def test_y_counts_from_its_mean_too(fit):
-    # dx = -4/3 -1/3 5/3 and dy = -1 1 0, so the slope is 1 / (14/3). On paper y would do for dy, as
-    # sum(dx) is 0. In floats it is not, and that would cost three digits.
+    # dx = -4/3 -1/3 5/3 and dy = -1 1 0, so the slope is 1 / (14/3). On paper sum(dx) is 0, so y
+    # could replace dy. But rounding spoils that 0, which would cost three digits.
     assert fit([60, 61, 63], [60, 62, 61]).slope == near(3 / 14, 1e-15)
 
 
@@ -416,7 +416,7 @@ def test_the_advice_on_dependent_columns_works():
 def test_the_advice_on_powers_that_are_centred_already_works():
     x = [-1, -1, 0, 0, 1, 1]  # Here x^3 is x.
     y = [3 + 2 * v + v**2 for v in x]
-    with pytest.raises(ValueError, match=r"if that fails, drop one \(of powers, the highest\)"):
+    with pytest.raises(ValueError, match="if that fails, drop one column.*the highest"):
         fit_normal_equation([[v, v**2, v**3] for v in x], y)
     assert estimates(fit_normal_equation([[v, v**2] for v in x], y)) == near([3, 2, 1])
 
@@ -748,9 +748,8 @@ def test_other_refusals(action, message):
 # The whole file
 # ======================================================================================
 #
-# small/test_linreg.py is all that stands above. The rest needs the whole linreg.py, and after the
-# models by hand it follows that file's parts. Expected values come from hand arithmetic, fractions,
-# R or mpmath.
+# small/test_linreg.py ends here. The rest needs the whole linreg.py: first examples worked by hand,
+# then its parts in order. Expected values come from hand arithmetic, fractions, R or mpmath.
 
 # ruff: noqa: E402 (These imports stand here so that the small tests do without them.)
 import base64
@@ -2748,7 +2747,7 @@ def test_copies_are_refused(make, Model):
         rng = random.Random(seed)
         X = make(rng)
         y = [rng.gauss(10, 1) for _ in X]
-        with pytest.raises(SingularMatrixError, match="x1.*centre x.*fails, drop one.*lambda_reg"):
+        with pytest.raises(SingularMatrixError, match="x1.*centre x.*If not, drop one.*lambda_reg"):
             Model().fit(X, y)
 
 
@@ -3172,8 +3171,7 @@ def test_a_spline_in_raw_years_is_solved(start, span, per_year, knots, Model):
 
 CENTRING_FIRST = (
     r"^these columns [^;]*; they differ only in late digits. If they are powers or products"
-    r" of x, centre x before you make them. If not, or if that fails, drop one from each set"
-    r" \(x(\d)"
+    r" of x, centre x before you make them. If not, drop one from each set \(x(\d)"
 )
 
 
@@ -3212,7 +3210,7 @@ def test_the_second_advice_mends_a_copy(make, Model):
 def test_the_second_advice_mends_powers_that_are_centred_already(Model):
     x = [-0.3, -0.1 - 0.2, 0, 0, 0.3, 0.1 + 0.2]  # But for rounding, x^3 is 0.09 x.
     y = [2, 4, 0, 2, 8, 10]  # Their means lie on 1 + 10 x + 5 (x / 0.3)^2.
-    with pytest.raises(SingularMatrixError, match=r"if that fails, drop one from each set \(x2\)"):
+    with pytest.raises(SingularMatrixError, match=r"drop one .* \(x2\).* too if centring fails"):
         Model().fit(powers(x, 3), y)
     assert estimates(Model().fit(powers(x, 2), y)) == near([1, 10, 5 / 0.09])
 
@@ -4319,7 +4317,7 @@ def test_a_run_that_is_stopped_while_its_loss_grows_is_still_refused():
     "name, value",
     [("lambda_reg", 10), ("learning_rate", 0.01), ("num_iterations", 1), ("fit_intercept", False)],
 )
-def test_a_setting_that_a_callback_changes_is_not_passed_off_as_used(learning_rate, name, value):
+def test_results_are_refused_until_a_callbacks_change_is_undone(learning_rate, name, value):
     model = LinearRegressionGD(learning_rate)
     settings, seen = model.get_params(), []
 

@@ -6,7 +6,7 @@
     Fit                            an intercept and coefficients, which can predict
     SmallMatrix                    products, and the inverse by Gauss-Jordan
 
-Those are Part 1, a library by itself. In linreg's repository, small/linreg.py ends with it. The
+Those are Part 1, a library by itself, and all of small/linreg.py in linreg's repository. The
 whole linreg.py goes on to LinearRegression, which is exact, and to statistics, streams and plots.
 """
 
@@ -95,9 +95,9 @@ def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit"
     columns = list(map(_deviations, columns, x_origins))  # Origins are not means: those come below.
     y = _deviations(y, y_origin)
 
-    # With no penalty, each feature x has sum(dx * error) = 0. If not, fit_line(x, errors) would
-    # have a slope, and to subtract that line would improve our fit. With features x and z, and
-    # their coefficients b and c, an error is b * dx + c * dz - dy. Put that into each one's sum:
+    # With no penalty, the best fit has sum(dx * error) = 0 for each feature x, or we could improve
+    # it by subtracting the line fit_line(x, errors). Now take two features x and z, and call
+    # their coefficients b and c. An error is b * dx + c * dz - dy. Put that into each one's sum:
     #
     #     sum(dx * dx) * b + sum(dx * dz) * c = sum(dx * dy)
     #     sum(dz * dx) * b + sum(dz * dz) * c = sum(dz * dy)
@@ -535,11 +535,11 @@ _CONSTANT = " is constant; vary it, or drop it. A fit has an intercept, and need
 _LAST_DIGITS = " is constant but for its last digits; to use those, subtract the first or pass ints"
 _SINGULAR = (
     "the columns depend on each other, or nearly. If they are powers of x, subtract a middle value"
-    " from x first. If not, or if that fails, drop one (of powers, the highest), or in a fit raise"
-    " lambda_reg"
+    " from x first. If not, or if that fails, drop one column (of powers, the highest), or in a"
+    " fit raise lambda_reg"
 )
 _DIVERGED = "the loss is too large for a float; lower learning_rate, or standardise X and y"
-_WRAP = "; wrap a single row in a list, and give each row every feature that was fitted"
+_WRAP = "; wrap a single row in a list, [[a, b]], and give each row every feature that was fitted"
 _LENGTH = "the length of %s must be %s, not %d%s"
 _AS_ROWS = "; if X is a list of columns, pass its rows: zip(*X)"
 _NO_SLOPE = "with several coefficients there is no one slope; read coef_"

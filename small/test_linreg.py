@@ -63,7 +63,7 @@ def test_gauss_jordan():
 def test_two_steps_of_descent_with_l2():
     steps = descend(x, y, learning_rate=0.01, lambda_reg=2)
 
-    # It starts from 0s, so the errors are -y, and the loss is (4 + 16 + 25 + 16 + 25) / 5.
+    # From 0s the errors are -y. The loss is their mean square, (4 + 16 + 25 + 16 + 25) / 5.
     fit, loss = next(steps)
     assert (fit.intercept, fit.slope, loss) == (0, 0, 17.2)
 
@@ -73,14 +73,14 @@ def test_two_steps_of_descent_with_l2():
     assert (fit.intercept, fit.slope) == approx((0.08, 0.264))
     assert loss == approx(52.45088 / 5 + 2 * 0.264**2)
 
-    # Now it is -6.256 and -20.112. The penalty adds 2 * 2 * 0.264 = 1.056, to the slope's alone.
+    # The next gradient is -6.256 and -20.112. The penalty adds 2 * 2 * 0.264 = 1.056 to the second.
     fit, loss = next(steps)
     assert fit.intercept == approx(0.08 + 0.06256)
     assert fit.slope == approx(0.264 + 0.20112 - 0.01056)
 
 
 def test_l2_shrinks_the_slope_and_descent_arrives_there():
-    # slope = 6 / (10 + 5 * 2) = 0.3, and the intercept is 4 - 0.3 * 3 = 3.1.
+    # slope = 6 / (10 + n * lambda_reg) = 6 / 20 = 0.3, and the intercept is 4 - 0.3 * 3 = 3.1.
     solved = fit_normal_equation(x, y, lambda_reg=2)
     arrived, _ = after(1000, descend(x, y, 0.05, lambda_reg=2))
     for fit in solved, arrived:
@@ -376,8 +376,8 @@ def test_x_also_counts_from_its_first_value_if_it_ends_there():
 
 @both_formulas
 def test_y_counts_from_its_mean_too(fit):
-    # dx = -4/3 -1/3 5/3 and dy = -1 1 0, so the slope is 1 / (14/3). On paper y would do for dy, as
-    # sum(dx) is 0. In floats it is not, and that would cost three digits.
+    # dx = -4/3 -1/3 5/3 and dy = -1 1 0, so the slope is 1 / (14/3). On paper sum(dx) is 0, so y
+    # could replace dy. But rounding spoils that 0, which would cost three digits.
     assert fit([60, 61, 63], [60, 62, 61]).slope == near(3 / 14, 1e-15)
 
 
@@ -416,7 +416,7 @@ def test_the_advice_on_dependent_columns_works():
 def test_the_advice_on_powers_that_are_centred_already_works():
     x = [-1, -1, 0, 0, 1, 1]  # Here x^3 is x.
     y = [3 + 2 * v + v**2 for v in x]
-    with pytest.raises(ValueError, match=r"if that fails, drop one \(of powers, the highest\)"):
+    with pytest.raises(ValueError, match="if that fails, drop one column.*the highest"):
         fit_normal_equation([[v, v**2, v**3] for v in x], y)
     assert estimates(fit_normal_equation([[v, v**2] for v in x], y)) == near([3, 2, 1])
 
