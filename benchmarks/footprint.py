@@ -57,9 +57,9 @@ TWO_FEATURES = FLOATS + "x = [[v, v % 1] for v in x]\n"
 INTS = POINTS.format(code="i", y_code="h", start=0)
 TIMESTAMPS = POINTS.format(code="i", y_code="h", start=1790000000)
 SMALL_WORK = {
-    "`fit_line`, ints in two arrays": INTS,
+    '`fit_line`, ints in an `array("i")` and an `array("h")`': INTS,
     "The same, with epoch seconds as x": TIMESTAMPS,
-    "`fit_line`, floats in two arrays": POINTS.format(code="f", y_code="f", start=0.5),
+    '`fit_line`, floats in two `array("f")`s': POINTS.format(code="f", y_code="f", start=0.5),
     "`fit_line`, floats in two lists": FLOATS + "fit_line(x, y)",
     "`fit_line` and its `score`, the same": FLOATS + "fit_line(x, y).score(x, y)",
     "`fit_normal_equation`, two float features": TWO_FEATURES + "fit_normal_equation(x, y)",

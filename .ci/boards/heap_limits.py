@@ -47,7 +47,7 @@ def least_heaps() -> Iterator[bool]:
         ("a summary, from the .mpy of Parts 1 to 4", compiled(cut_after(4)), SUMMARY, 77),
         ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 106),
         ("1,000 steps of descent", compiled(SOURCE), CLASSROOM, 123),
-        ("the same, with a callback", compiled(SOURCE), WATCHED, 125),
+        ("the same, with a callback", compiled(SOURCE), WATCHED, 123),
     ]
     for work, module, program, allowed in cases:
         least = Board(module).least_heap(program, allowed)
