@@ -28,12 +28,13 @@ saved = json.dumps(model.to_dict())
 assert LinearRegression.from_dict(json.loads(saved)).coef_ == model.coef_
 """
 SUMMARY = FIT + "print(model.summary())"
-CLASSROOM = """
+STEPS = """
 from linreg import LinearRegressionGD
-model = LinearRegressionGD(0.01, 1000).fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26])
+model = LinearRegressionGD(0.01, 1000).fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26]{callback})
 assert len(model.loss_history_) == 1000 and abs(model.intercept_ - 2.878917) < 1e-3
 """
-WATCHED = CLASSROOM.replace("26])", "26], lambda step, loss: None)")
+CLASSROOM = STEPS.format(callback="")
+WATCHED = STEPS.format(callback=", lambda step, loss: None")
 DEFAULT_DESCENT = """
 from linreg import LinearRegressionGD
 model = LinearRegressionGD().fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26])
