@@ -232,6 +232,7 @@ class SmallMatrix:
         return type(self)([[value * factor for value in row] for row in self.rows])
 
     __rmul__ = __mul__  # Python calls this for 2 * A, which is A * 2.
+    __array_ufunc__ = None  # This stops a NumPy array on the left from doing the * in its own way.
 
     def __matmul__(self, other: "Any") -> "Any":
         if not isinstance(other, SmallMatrix):  # A list of numbers is a single column.
@@ -2102,10 +2103,8 @@ class _FloatList:
         self.exponents.append(exponent - _DIGITS)
 
     def floats(self) -> "Vector":
-        # An earlier call may have made floats of the first mantissas. The rest have an exponent.
-        for i in range(-len(self.exponents), 0):  # So count from the end.
+        for i in range(len(self.exponents)):  # The pairs of enumerate would be garbage too.
             self.mantissas[i] = math.ldexp(self.mantissas[i], self.exponents[i])
-        del self.exponents[:]
         return self.mantissas
 
 
@@ -3097,24 +3096,26 @@ class LinearRegressionGD(_Model):
         fit_intercept = _read_flag("fit_intercept", self.fit_intercept)
         settings = self._settings()  # Note them now, as the callback may change the model's.
 
-        def keep(run: _Run, w: "Exact", has_arrived: bool) -> None:
+        def keep(run: _Run, w: "Exact", losses: "Vector", has_arrived: bool) -> None:
             self._fit = _ExactFit(table.names, 0, *w)
             self._fit_settings = settings
-            self.loss_history_ = run.losses.floats()
+            self.loss_history_ = losses
             self.n_iter_ = run.n
             self.converged_ = has_arrived
 
         def show_step(run: _Run, w: "Exact", loss: float) -> None:
-            keep(run, w, False)
+            shown.append(loss)  # The callback may keep or edit this list, so it is not the run's.
+            keep(run, w, shown, False)
             callback(run.n, loss)  # type: ignore[misc]
 
         room = 0 if self.learning_rate is None else 1000  # Reserve a board's heap for the losses.
         run = _Run(None if callback is None else show_step, self.num_iterations, room)
+        shown = _FloatList(min(run.limit, room) if run.watch else 0).floats()  # [], with room
         valley = _Valley(table, y, _read_penalty(self.lambda_reg), fit_intercept)
         before = dict(self.__dict__)
         try:
             w, has_arrived = _run_down(valley, run, self.learning_rate)
-            keep(run, w, has_arrived)
+            keep(run, w, run.losses.floats(), has_arrived)
         except BaseException:  # Take back the steps that the callback was shown.
             for name in "_fit", "_fit_settings", "loss_history_", "n_iter_", "converged_":
                 setattr(self, name, before.get(name))
@@ -3623,7 +3624,6 @@ class Matrix(SmallMatrix):
 
     # With anything but a Matrix on the left, + and - only have to say what is wrong.
     __rmul__, __radd__, __rsub__ = __mul__, __add__, __sub__
-    __array_ufunc__ = None  # so that a NumPy array on the left leaves the work to these methods
 
     def __matmul__(self, other: "Any") -> "Any":
         right, is_flat = self._right_side(other)
@@ -3636,12 +3636,12 @@ class Matrix(SmallMatrix):
 
     def inverse(self) -> "Self":
         """Return the matrix x with self @ x == identity."""
+        _require(self.shape[0] == self.shape[1], "the shape", self.shape, "square")
         return type(self)(self.solve(Matrix.identity(len(self.rows))))
 
     def solve(self, b: "Any") -> "Any":
         """Return x with self @ x == b: a Matrix for a Matrix, a list for a flat list."""
-        height, width = self.shape
-        _require(height == width, "the shape", self.shape, "square")
+        _require(self.shape[0] == self.shape[1], "the shape", self.shape, "square")
         right, is_flat = self._right_side(b)
         kinds = {type(v) for row in self.rows + right.rows for v in row} - {int, bool, float}
         if kinds:  # With one Fraction all become Fractions, in which Part 1's inverse is exact.

@@ -760,6 +760,7 @@ import io
 import itertools
 import re
 import struct
+import sys
 import tracemalloc
 import types
 import zlib
@@ -4346,6 +4347,20 @@ def test_the_history_that_a_callback_sees_is_the_losses_so_far():
     assert seen == [[1 / 4], [1 / 4, 1 / 16], [1 / 4, 1 / 16, 1 / 64]]
     assert model.loss_history_ == seen[-1]
 
+    model.fit([1], [1], lambda step, loss: model.loss_history_.clear())
+    assert (model.loss_history_, model.n_iter_) == (seen[-1], 3)
+
+
+def test_the_history_holds_only_losses_between_the_steps_too():
+    # Another thread may read it at any time. This reads it at each call that the run makes.
+    model, seen = LinearRegressionGD(0.25, 3, fit_intercept=False), set()
+    sys.setprofile(lambda *_: seen.update(getattr(model, "loss_history_", [])))
+    try:
+        model.fit([1], [1], lambda step, loss: None)
+    finally:
+        sys.setprofile(None)
+    assert seen == {1 / 4, 1 / 16, 1 / 64}
+
 
 @pytest.mark.parametrize("learning_rate", [None, 0.01])
 @pytest.mark.parametrize("result", [True, 7, StopIteration])
@@ -4463,6 +4478,12 @@ def test_solve_equals_the_oracle(seed):
 def test_bad_matrices(action, message):
     with pytest.raises(ValueError, match=message):
         action(Matrix([[1, 2]]))
+
+
+def test_a_tall_matrix_is_refused_before_any_identity_is_built():
+    with mock.patch.object(Matrix, "identity", side_effect=MemoryError):
+        with pytest.raises(ValueError, match=r"must be square, not \(3, 2\)"):
+            Matrix(PLANE[0]).inverse()
 
 
 def test_a_matrix_beyond_reach_can_be_solved_in_fractions():

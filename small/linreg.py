@@ -232,6 +232,7 @@ class SmallMatrix:
         return type(self)([[value * factor for value in row] for row in self.rows])
 
     __rmul__ = __mul__  # Python calls this for 2 * A, which is A * 2.
+    __array_ufunc__ = None  # This stops a NumPy array on the left from doing the * in its own way.
 
     def __matmul__(self, other: "Any") -> "Any":
         if not isinstance(other, SmallMatrix):  # A list of numbers is a single column.

@@ -34,6 +34,21 @@ for i in range(100000):
 fresh = LinearRegression().fit(*zip(*[[v for v, in reading(i)] for i in range(99950, 100000)]))
 assert window.to_dict() == fresh.to_dict() and slope == fresh.coef_[0]
 """
+THREE_RATES = """
+from linreg import LinearRegressionGD
+for rate in 0.001, 0.003, 0.01:
+    model = LinearRegressionGD(rate, 1000)
+    model.fit([[2, 2], [4, 5], [7, 8]], [9, 17, 26], lambda step, loss: None)
+    assert len(model.loss_history_) == 1000
+"""
+KEPT_LOSSES = """
+from array import array
+from linreg import descend
+losses, steps = array("f", range(1000)), descend([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], 0.05)
+for i in range(1000):
+    fit, losses[i] = next(steps)
+assert abs(losses[-1] - 0.48) < 1e-4
+"""
 
 
 def least_heaps() -> Iterator[bool]:
@@ -47,7 +62,7 @@ def least_heaps() -> Iterator[bool]:
         ("a summary, from the .mpy of Parts 1 to 4", compiled(cut_after(4)), SUMMARY, 77),
         ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 106),
         ("1,000 steps of descent", compiled(SOURCE), CLASSROOM, 123),
-        ("the same, with a callback", compiled(SOURCE), WATCHED, 123),
+        ("the same, with a callback", compiled(SOURCE), WATCHED, 141),
     ]
     for work, module, program, allowed in cases:
         least = Board(module).least_heap(program, allowed)
@@ -58,6 +73,9 @@ def long_runs() -> Iterator[bool]:
     board = Board(compiled(SOURCE))
     for work, program in ("a window", WINDOW), ("decay", DECAY):
         yield check(f"100,000 steps of {work} in 113 KiB", board.run(program, 113) is not None)
+    yield check("three watched runs in 200 KiB", board.run(THREE_RATES, 200) is not None)
+    small = Board(compiled(cut_after(1)))
+    yield check("1,000 losses in an array, in 30 KiB", small.run(KEPT_LOSSES, 30) is not None)
 
 
 if __name__ == "__main__":

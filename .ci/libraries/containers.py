@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ from linreg import (
     Matrix,
     PolynomialRegression,
     SimpleLinearRegression,
+    SmallMatrix,
     fit_line,
     fit_normal_equation,
     plot,
@@ -355,9 +357,19 @@ def strangers() -> Iterator[bool]:
                 yield report(kind, estimates(LinearRegression().fit(X, Y)), [3, 1, 2], 0)
             else:
                 yield refused(kind, ["convert", kind], LinearRegression().fit, X, Y)
+
+
+def factors() -> Iterator[bool]:
+    """On either side of a matrix, NumPy's numbers are factors, and its arrays are not."""
     four: Any = np.int64(4)
-    product = Matrix([[2**62]]) * four
-    yield check("a Matrix times an int64", product.rows == [[2**64]])
+    for matrix in SmallMatrix([[2**62]]), Matrix([[2**62]]):
+        kind = type(matrix).__name__
+        products = matrix * four, four * matrix
+        yield check(f"a {kind} and an int64", all(p.rows == [[2**64]] for p in products))
+        for array in np.eye(2), pd.Series([1, 2]):
+            name = type(array).__name__
+            yield refused(f"{name} * {kind}", ["use @"], mul, array, matrix)
+            yield refused(f"{kind} * {name}", ["use @"], mul, matrix, array)
 
 
 if __name__ == "__main__":
@@ -377,4 +389,5 @@ if __name__ == "__main__":
         missing_settings(),
         single_precision(),
         strangers(),
+        factors(),
     )
