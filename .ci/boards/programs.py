@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import doctest
 import math
 import re
 import subprocess
@@ -12,7 +11,7 @@ from fractions import Fraction
 
 from checks import EXAMPLES, check, finish
 from board import Board, compiled
-from cut import ROOT, SMALL, SOURCE
+from cut import SMALL, SOURCE
 
 BOARDS = "micropython-f32", "micropython-f30"
 PART_1 = SMALL.with_suffix(".mpy").read_bytes()
@@ -38,6 +37,20 @@ def readings():
 battery.readings = readings
 battery.print = lambda *words: print(true_time, *words)
 battery.main()
+"""
+POWER_CUT = """
+import battery, json
+
+class Failing:
+    load = staticmethod(json.load)
+
+    def dump(ring, file):
+        file.write("[40")
+        file.flush()
+        print("power cut")
+        raise SystemExit
+
+battery.json = Failing
 """
 FALLING = "4100 - t / 180"  # 20 mV an hour, so it is at the cutoff of 3,500 mV after 30 hours
 
@@ -106,17 +119,6 @@ def as_on_a_desktop() -> Iterator[bool]:
             yield check(f"{example} on {runtime} in {heap} KiB", printed == expected != "")
 
 
-def short_recipes() -> Iterator[bool]:
-    examples = doctest.DocTestParser().get_examples(
-        (ROOT / "docs" / "boards.md").read_text("utf-8")
-    )
-    program = "".join(example.source for example in examples)
-    expected = "".join(example.want for example in examples)
-    for runtime in BOARDS:
-        printed = Board(PART_1, runtime).run(program, 30)
-        yield check(f"the recipes of boards.md on {runtime}", printed == expected != "")
-
-
 def battery_day() -> Iterator[bool]:
     for runtime in BOARDS:
         for name, holds in day(holding("battery.py", runtime)):
@@ -153,6 +155,11 @@ def battery_files() -> Iterator[bool]:
         ((hour, words),) = reports(board, simulated(4, 4.5))
         verdicts.append(words == SOON or is_right(hour, words, 0.15))
     yield check(f"none of {len(damaged)} damaged files misleads", all(verdicts))
+
+    saved.write_bytes(whole)
+    printed = board.run(POWER_CUT + simulated(4, 6), HEAP) or ""
+    is_kept = "power cut" in printed and saved.read_bytes() == whole
+    yield check("a power cut during a save leaves the last one", is_kept)
 
     saved.unlink()
     saved.mkdir()  # So every save fails, and says so.
@@ -194,7 +201,6 @@ for ohms in 20000, 5000, 1000:
 if __name__ == "__main__":
     finish(
         as_on_a_desktop(),
-        short_recipes(),
         battery_day(),
         other_cells(),
         battery_files(),

@@ -4,6 +4,7 @@ It needs only the small linreg.py beside it, and runs on a board. It keeps batte
 """
 
 import json
+import os
 
 from linreg import fit_line
 
@@ -58,9 +59,11 @@ def load() -> "list[int]":
 
 
 def save(ring: "list[int]") -> None:
+    replace = getattr(os, "replace", os.rename)  # A board has only rename, which there replaces.
     try:
-        with open("battery.json", "w") as file:
+        with open("battery.new", "w") as file:
             json.dump(ring, file)
+        replace("battery.new", "battery.json")  # Only a whole file gets this name.
     except OSError as error:  # a full or read-only drive
         print("not saved:", error)
 
