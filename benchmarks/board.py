@@ -9,15 +9,25 @@ from pathlib import Path
 
 from common import ROOT
 
-RUNTIMES = ROOT / ".runtimes"  # as .ci/runtimes/install fills it
+RUNTIMES = ROOT / ".runtimes"
 MARGIN = 32  # KiB
+
+
+def installed(name: str) -> Path:
+    """Return the command of this name, or exit and say how to get it."""
+    if not (RUNTIMES / name).exists():
+        sys.exit(
+            f"This needs {name}. In {ROOT}, as root on x86-64 Debian with micromamba and npm, run"
+            "\n    .ci/runtimes/install .runtimes"
+        )
+    return RUNTIMES / name
 
 
 def compiled(source: str, *options: str) -> bytes:
     """Return what `mpy-cross linreg.py` makes of this source."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "linreg.py").write_text(source)
-        subprocess.run([RUNTIMES / "mpy-cross", *options, "linreg.py"], cwd=folder, check=True)
+        subprocess.run([installed("mpy-cross"), *options, "linreg.py"], cwd=folder, check=True)
         return Path(folder, "linreg.mpy").read_bytes()
 
 
@@ -25,7 +35,7 @@ class Board:
     """An interpreter, and a folder with linreg.py if given text, or linreg.mpy if given bytes."""
 
     def __init__(self, module: str | bytes, runtime: str = "micropython-f32") -> None:
-        self.command = RUNTIMES / runtime
+        self.command = installed(runtime)
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = Path(self.scratch.name)
         if isinstance(module, str):

@@ -92,8 +92,9 @@ def window_garbage() -> int:
 
 
 if __name__ == "__main__":
+    measured = costs(SOURCE)
     print_header("Call", "Millions of instructions", "Bytes of stack")
-    for work, (instructions, stack) in costs(SOURCE).items():
+    for work, (instructions, stack) in measured.items():
         print_row(work, f"{instructions / 1e6:.2f}", f"{stack:,}")
     print(f"\nA window step allocates {window_garbage():,} bytes")
     for kind, data in ("lists", IN_LISTS), ("arrays", IN_ARRAYS):

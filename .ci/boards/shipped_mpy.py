@@ -13,7 +13,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 from checks import check, finish
-from board import RUNTIMES, Board, compiled
+from board import Board, compiled, installed
 from cut import ROOT, SMALL, SOURCE, cut_after
 
 from linreg import __version__
@@ -45,7 +45,7 @@ def installs(folder: Path) -> Iterator[bool]:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}/{package}"
         program = f"import mip; mip.install({address!r}, target={lib!r})"
-        subprocess.run([RUNTIMES / "micropython", "-c", program], check=True, timeout=60)
+        subprocess.run([installed("micropython"), "-c", program], check=True, timeout=60)
         server.shutdown()
         files = {path.name: path.read_bytes() for path in Path(lib).iterdir()}
     expected = {"linreg.mpy": (folder / "linreg.mpy").read_bytes()}
