@@ -178,7 +178,7 @@ def test_matrix_arithmetic():
     assert (A + B).rows == [[1, 3], [8, 6]]
     assert (A * 2).rows == (2 * A).rows == [[2, 4], [6, 8]]
     assert (A @ B).rows == [[10, 5], [20, 11]]
-    assert A.T == SmallMatrix([[1, 3], [2, 4]]) != A != A.rows
+    assert A.T == SmallMatrix([[1, 3], [2, 4]]) != A != A.rows and A != B != A
     assert SmallMatrix([[1, 2, 3]]).shape == SmallMatrix([1, 2, 3]).T.shape == (1, 3)
     assert (B * Fraction(1)).inverse().rows == [exactly(["-2/5", "1/5"]), [1, 0]]
 
@@ -272,6 +272,7 @@ def test_a_point_and_its_height_decide_the_intercept():
     fit.point[0] = 0  # It is a copy.
     assert (fit.intercept, fit.predict(10)) == (5, 25)
     assert Fit(2.2, [0.6], [1], 2.8).intercept == 2.2  # In floats 2.8 - 0.6 is a digit less.
+    assert Fit(-0.3, [2], [0], -0.1 - 0.2).intercept == -0.3
 
 
 # ---- Care with floats ----------------------------------------------------------------
@@ -435,8 +436,9 @@ def test_an_x_that_is_constant_or_lost_in_its_last_digits(fit):
         with pytest.raises(ValueError, match="^x is constant; vary it"):
             fit(constant, [1, 2, 4])
     for nearly in [0.3, 0.1 + 0.2, 0.3], [1, 1, 1 + 200 * 2**-52], [NOON, NOON + 1e3, NOON + 3]:
-        with pytest.raises(ValueError, match="^x is constant but for its last digits"):
-            fit(nearly, [1, 2, 4])
+        for sign in 1, -1:
+            with pytest.raises(ValueError, match="^x is constant but for its last digits"):
+                fit([sign * v for v in nearly], [1, 2, 4])
     varying = [1.0] * 99 + [1 - 1200 * 2**-53]  # It is the span that counts, whichever way it lies.
     assert fit(varying, [0] * 99 + [1200]).slope == near(-(2**53))
 
@@ -596,8 +598,9 @@ def test_nothing_of_the_callers_is_held():
 class Foreign:
     """A number of another library, such as NumPy, whose arithmetic is not to be trusted."""
 
-    def __init__(self, value):
+    def __init__(self, value, kind="f"):
         self.tolist = lambda: value
+        self.dtype = namedtuple("dtype", "kind")(kind)
 
     def __radd__(self, other):
         return self
@@ -656,6 +659,7 @@ def labelled(sign):
     [
         ([1, 2, 3], [1, 2], "length of y must be 3, not 2$"),
         ([1, 2, 3], [1], "length of y must be 3, not 1$"),
+        ([1, 2], [1, 2, 3], "length of y must be 2, not 3$"),
         ([], [], "^[xX] must be non-empty"),
         ([1, math.nan, 3], [1, 2, 3], "entry 1 of [xX] must be a finite.*not nan"),
         ([1, 2, 3], [1, 2, math.inf], "entry 2 of y must be a finite.*not inf"),
@@ -664,6 +668,7 @@ def labelled(sign):
         ([1, None, 3], [1, 2, 3], "entry 1.*not None$"),
         (["1", "2"], [1, 2], "entry 0.*not '1'"),
         ([1, 2], [1, 2j], "entry 1 of y"),
+        ([1, 2], [1, Foreign(1765 * 10**15, kind="M")], "entry 1 of y"),  # one of NumPy's dates
         ([1, 2], [1, Decimal("1.5")], "an int, a float or a Fraction, not Decimal"),
         ([1, 2], [1, list(range(9999))], r"entry 1 of y.*not \[0, 1, 2"),
         ([1, 2], [1, "9" * 9999], r"not '9+\.\.\.$"),
@@ -694,6 +699,7 @@ def test_bad_input(name, X, y, message):
         (lambda: fit_line([10**300, 10**300 + 1], [0, 1e10]), "intercept.*not -inf"),
         (lambda: fit_normal_equation([[1, v] for v in x], y), "^x0 is constant.*column of ones"),
         (lambda: fit_normal_equation([[1, 2]] * 4, [1, 2, 3]), "must be 4, not 3$"),
+        (lambda: fit_normal_equation([[1, 2, 3]] * 4, [1, 2]), "must be 4, not 2$"),
         (lambda: fit_normal_equation([[1], [2, 3]], [1, 2]), "length of row 1 must be 1, not 2"),
         (lambda: fit_normal_equation([[1, 2], [2, None]], [1, 2]), "entry 1 of column 1 of X"),
         (lambda: fit_normal_equation([[1, 2], 3], [1, 2]), "a row must be a list"),
@@ -730,13 +736,17 @@ def test_bad_input(name, X, y, message):
         (lambda: SmallMatrix([]), "non-empty"),
         (lambda: SmallMatrix([[1, 2], [3]]), "length of row 1"),
         (lambda: SmallMatrix([[1, 2]]) + SmallMatrix([[1]]), r"must be \(1, 2\)"),
+        (lambda: SmallMatrix([[1]]) + SmallMatrix([[1, 2]]), r"must be \(1, 1\)"),
         (lambda: SmallMatrix([[1, 2]]) + 1, "must be a matrix"),
         (lambda: SmallMatrix([[1]]) * SmallMatrix([[1]]), "use @"),
         (lambda: [1, 2] * SmallMatrix([[1, 2]]), "use @"),
         (lambda: SmallMatrix([[1, 2]]) @ [1], "must be 2, not 1"),
+        (lambda: SmallMatrix([[1, 2]]) @ [1, 2, 3], "must be 2, not 3"),
         (lambda: SmallMatrix([[1e200]]) @ [1e200], "product.*not inf"),
         (lambda: SmallMatrix([[1, 2]]) @ SmallMatrix([[1, 2]]), "height must be 2"),
+        (lambda: SmallMatrix([[1]]) @ SmallMatrix([[1], [2]]), "height must be 1"),
         (lambda: SmallMatrix([[1, 2]]).inverse(), "square"),
+        (lambda: SmallMatrix([[1], [2]]).inverse(), "square"),
     ],
 )
 def test_other_refusals(action, message):
@@ -920,7 +930,8 @@ def test_timestamps(Model, start):
     x = [start + t for t in (0, 1000, 2000, 3000, 5000, 8000)]
     y = [20, 20.5, 20.75, 21.5, 22.25, 24]
     model = Model().fit(x, y)
-    assert model.coef_ == near([51 / 102800], 1e-14)
+    intercept = Fraction(25587, 1028) - Fraction(51, 102800) * (Fraction(start) + 10000)
+    assert estimates(model) == near([float(intercept), 51 / 102800], 1e-14)
     assert model.score(x, y) == near(255 / 257, 1e-14)
     assert model.predict(start + 10000) == near(25587 / 1028, 1e-14)
 
@@ -938,17 +949,19 @@ def test_zeros_are_a_fitted_model(Model):
 
 
 @pytest.mark.parametrize("Model", [SimpleLinearRegression, LinearRegression])
-@pytest.mark.parametrize("x", [[0.1] * 3, [0] * 3, [1e-200] * 3, [0.3, 0.1 + 0.2, 0.3]])
-def test_constant_x(Model, x):
-    with pytest.raises(SingularMatrixError, match="constant"):
-        Model().fit(x, [1, 2, 4])
+@pytest.mark.parametrize("x", [[0.1] * 3, [0] * 3, [1e-200] * 3, [0.3, 0.3, 0.1 + 0.2]])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_constant_x(Model, x, sign):
+    with pytest.raises(SingularMatrixError, match="constant") as error:
+        Model().fit([sign * v for v in x], [1, 2, 4])
+    assert ("last digits" in str(error.value)) == (x[0] != x[2])
 
 
 @every_model
 def test_a_model_before_and_after_fit(Model):
     model = Model()
     for action in lambda: model.predict([1]), lambda: model.coef_, lambda: plot(*LINE, model):
-        with pytest.raises(NotFittedError, match="call fit"):
+        with pytest.raises(NotFittedError, match="not fitted; call fit"):
             action()
     assert not model.__sklearn_is_fitted__()
     assert re.fullmatch(Model.__name__ + r"\(.*\)", repr(model))
@@ -1040,7 +1053,8 @@ def test_repr_shows_signs_and_four_coefficients():
     assert repr(LinearRegression().fit(X, [-1, -3, 2, 0, 0, 7])).endswith(
         ": y = -1 - 2 x0 + 3 x1 + 1 x2 + 1 x3 + ...>"
     )
-    assert repr(LinearRegression().fit([r[:4] for r in X[:5]], range(5))).endswith("+ 4 x3>")
+    model = LinearRegression().fit([r[:4] for r in X[:5]], [0, 1, 2, 3, 2 / 3])
+    assert repr(model).endswith("+ 0.666666666666667 x3>")
 
 
 @every_model
@@ -1087,12 +1101,13 @@ def test_a_number_is_read_alike_wherever_it_stands():
 
 
 def test_weighted_metrics_by_hand():
-    # The errors are 1, 0, -3 and 2, and the weights add to 4. The weighted mean of y is 4.5.
-    y, predicted, weights = [2, 4, 6, 8], [1, 4, 9, 6], [2, 0, 1, 1]
-    assert mean_squared_error(y, predicted, weights) == (2 + 9 + 4) / 4
-    assert root_mean_squared_error(y, predicted, weights) == math.sqrt(15 / 4)
-    assert mean_absolute_error(y, predicted, weights) == (2 + 3 + 2) / 4
-    assert r2_score(y, predicted, weights) == (27 - 15) / 27
+    # The errors are 0.5, 0, -3 and 2, and the weights add to 2.5. The weighted mean of y is 1,
+    # and the weighted squares about that are 1.5 * 2.5^2 + 0.75 * 3^2 + 0.25 * 6^2 = 25.125.
+    y, predicted, weights = [-1.5, 3, 4, 7], [-2, 3, 7, 5], [1.5, 0, 0.75, 0.25]
+    assert mean_squared_error(y, predicted, weights) == (0.375 + 6.75 + 1) / 2.5
+    assert root_mean_squared_error(y, predicted, weights) == math.sqrt(8.125 / 2.5)
+    assert mean_absolute_error(y, predicted, weights) == (0.75 + 2.25 + 0.5) / 2.5
+    assert r2_score(y, predicted, weights) == (25.125 - 8.125) / 25.125
     assert r2_score([1, 1, 5], [1, 1, 0], [0.5, 0.25, 0]) == 1
     for bad, message in ([0] * 4, "all 0"), ([1, -1, 1, 1], "row 1 is -1"), ([1], "length"):
         with pytest.raises(ValueError, match=message):
@@ -1130,6 +1145,7 @@ class Series(Array):
     """An array with a name, and a label for each value."""
 
     dtype = "float64"
+    items = None  # A dict has this too.
 
     def __init__(self, values, name=None, index=None):
         super().__init__(values)
@@ -1167,8 +1183,8 @@ class Frame:
     ],
 )
 def test_kinds_of_input(Model, convert):
-    model = Model().fit(convert([0.5, 1.5, 2.5, 4]), convert([1.25, 2, 3.5, 5.25]))
-    assert estimates(model) == near([213 / 428, 126 / 107])
+    model = Model().fit(convert([-0.5, -1.5, -2.5, -4]), convert([1.25, 2, 3.5, 5.25]))
+    assert estimates(model) == near([213 / 428, -126 / 107])
     assert all(type(v) is float for v in estimates(model) + model.predict([1, 2]))
 
 
@@ -1358,10 +1374,11 @@ def test_features_must_match(Model):
         with pytest.raises(ValueError, match="2 features, not 1.*wrap a single row.*every feature"):
             model.predict(too_short)
 
-    assert model.predict([Series([10, 11], index=["a", "b"])]) == near([35])
-    swapped = Series([11, 10], index=["b", "a"])
-    for rows in [swapped], [Series([10, 11], index=["a", "b"]), swapped], [[10, 11], swapped]:
-        with pytest.raises(ValueError, match=r"pass \['a', 'b'\]"):
+    right, swapped = Series([10, 11], index=["a", "b"]), Series([11, 10], index=["b", "a"])
+    assert model.predict([right]) == model.predict([Series([10, 11])]) == near([35])
+    assert model.predict([]) == []
+    for rows in [swapped], [right, swapped], [swapped, right], [[10, 11], swapped]:
+        with pytest.raises(ValueError, match=r"differ from position 0; pass \['[ab]', '[ab]'\]"):
             model.predict(rows)
 
 
@@ -1412,8 +1429,9 @@ def test_rows_whose_holder_has_a_method_named_columns():
 
 @every_model
 def test_only_a_list_of_columns_is_told_to_pass_its_rows(Model):
-    with pytest.raises(ValueError, match="make them equal$"):
-        Model().fit(A, Y[:1])
+    for X, y in (A, Y[:1]), (AB, Y[:3]), ([Y] * 3, Y[:2]):
+        with pytest.raises(ValueError, match="make them equal$"):
+            Model().fit(X, y)
     with pytest.raises(ValueError, match=r"zip\(\*X\)$"):
         Model().fit([A], Y)
     with pytest.raises(ValueError, match="make them equal$"):
@@ -1438,6 +1456,9 @@ def test_a_column_may_be_named_like_an_attribute_of_arrays():
     frame = Frame(itemsize=LINE[0])
     frame.itemsize = Series(LINE[0])  # as pandas offers each column
     assert LinearRegression().fit(frame, LINE[1]).coef_ == [0.6]
+    series = Series(LINE[0])
+    series.columns = Series([1, 2])  # and the values under each label
+    assert LinearRegression().fit(series, LINE[1]).coef_ == [0.6]
 
 
 @every_model
@@ -1450,9 +1471,18 @@ def test_the_name_of_a_series(Model):
     assert Model().fit(Series(x, "load"), y).predict(Series([6], "span")) == near([5.8])
 
 
-def test_a_stream_checks_the_name_of_a_series():
-    with pytest.raises(ValueError, match=r"pass \['load'\]"):
-        LinearRegression().fit(Frame(load=LINE[0]), LINE[1]).partial_fit(Series([6], "span"), [6])
+def test_everything_checks_the_names_that_a_stream_has_met():
+    x, y = LINE
+    model = LinearRegression().fit(x[:2], y[:2]).partial_fit(Frame(load=x[2:]), y[2:])
+    for action in model.partial_fit, model.forget, model.diagnostics, partial(plot, model=model):
+        with pytest.raises(ValueError, match=r"pass \['load'\]"):
+            action(Series(x, "span"), y)
+
+
+def test_the_fields_of_a_structured_array_are_names():
+    rows = [Array(row) for row in PLANE[0]]
+    rows[0].dtype = types.SimpleNamespace(names=("a", "b"))
+    assert LinearRegression().fit(rows, PLANE[1]).summary().names[1:] == ["a", "b"]
 
 
 def test_everything_checks_its_indexes():
@@ -1572,6 +1602,8 @@ def test_settings_are_checked_by_fit(model, name):
         (lambda: train_test_split(*LINE, 0.2, False), "random_state"),
         (lambda: train_test_split(*LINE, shuffle="no"), "shuffle"),
         (lambda: train_test_split([1, 2], [1]), "length"),
+        (lambda: train_test_split([1, 2], [1, 2, 3]), "length"),
+        (lambda: SimpleLinearRegression().fit([10**300, 10**300 + 1], [0, 1e10]), "too large"),
     ],
 )
 def test_other_refusals_of_the_whole_file(action, message):
@@ -1608,14 +1640,15 @@ def test_an_overflow_between_ordinary_ends_is_refused():
 
 
 @pytest.mark.parametrize("Model", [SimpleLinearRegression, LinearRegressionGD])
-def test_ints_beside_floats(Model):
-    start = 2**60 + 50  # Floats lie 256 apart here.
+@pytest.mark.parametrize("far", [2**60, -(2**60)])
+def test_ints_beside_floats(Model, far):
+    start = far + 50  # Floats lie up to 256 apart here.
     model = Model().fit([start + i for i in range(60)], [20 + i / 10 for i in range(60)])
-    assert model.predict(float(2**60 + 256)) == near(40.6)
+    assert model.predict(float(far + 256)) == near(40.6)
     with pytest.raises(SingularMatrixError):
-        Model().fit([start + i for i in range(59)] + [2.0**60], range(60))
-    x = [start + 2**20 * i for i in range(9)] + [2.0**60]
-    assert Model().fit(x, [int(v) - 2**60 for v in x]).coef_ == near([1], 1e-14)
+        Model().fit([start + i for i in range(59)] + [float(far)], range(60))
+    x = [start + 2**20 * i for i in range(9)] + [float(far)]
+    assert Model().fit(x, [int(v) - far for v in x]).coef_ == near([1], 1e-14)
 
 
 def test_ints_too_far_apart_for_floats_are_refused():
@@ -1894,9 +1927,11 @@ def test_coefficients_equal_the_rounded_oracle(make):
     assert solved >= 20
 
 
-def test_many_rows_equal_the_oracle():
+@both_solvers
+def test_many_rows_equal_the_oracle(Model):
     X, y = random_rows(random.Random(0), 1100, 2)
-    assert estimates(LinearRegression().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
+    X[:500] = [[round(v) for v in row] for row in X[:500]]  # Later rows have finer digits.
+    assert estimates(Model().fit(X, y)) == [float(v) for v in exact_fit(X, y)]
 
 
 def test_predictions_are_rounded_once():
@@ -1906,6 +1941,7 @@ def test_predictions_are_rounded_once():
     expected = [float(sum(b * Fraction(v) ** k for k, b in enumerate(w))) for v in new]
     assert PolynomialRegression(4).fit(x, y).predict(new) == expected
     assert LinearRegression().fit([0, 3], [1, 0]).predict(3) == 0.0
+    assert str(LinearRegression().fit([0, 1e300], [0, -1e-300]).coef_) == "[0.0]"  # not -0.0
 
 
 # ---- Streaming ----
@@ -1957,6 +1993,7 @@ def test_a_stream_starts_with_one_row_and_can_end_with_none():
     with pytest.raises(NotFittedError):
         model.forget([1, 2], [3, 5]).predict(2)
     assert not model.__sklearn_is_fitted__()
+    assert model.decay(0.5).partial_fit(*LINE).summary().n == 5  # There was nothing to decay.
 
 
 def test_one_bare_point():
@@ -1990,6 +2027,8 @@ def test_fit_starts_afresh():
         (lambda m: m.forget([100], [2]), "forget only"),
         (lambda m: m.forget([1], [2], [0.5]), "forget only"),
         (lambda m: m.forget([1, 2, 3, 4], [2, 4, 5, 4.5]), "forget only"),
+        (lambda m: m.forget([1, 2, 3, 4], [2, 4, 5, 4], [1, 1, 1, 0.5]), "forget only"),
+        (lambda m: m.forget([1, 2, 3, 4], [2, 4, 4.5, 4.5]), "forget only"),
         (lambda m: m.forget(LINE[0], [2, 4, 5, 4, 4]), "forget only"),
         (lambda m: m.partial_fit([], [1]), "length"),
         (lambda m: m.partial_fit([6, 7], 1), "1 features, not 2"),
@@ -2174,7 +2213,10 @@ NO_ROWS = {
 
 def test_format_5_is_written_and_opens():
     model = LinearRegression().fit(Frame(load=[0.5, 1, 2]), [1, 3, 4], [1, 1, 2])
-    assert model.to_dict() == FORMAT_5 == LinearRegression.from_dict(FORMAT_5).to_dict()
+    save = model.to_dict()
+    twin = LinearRegression.from_dict(save)
+    save["names"][0] = "span"  # Neither model shares this list.
+    assert model.to_dict() == twin.to_dict() == FORMAT_5
 
 
 @pytest.mark.parametrize("number", [3, 4])
@@ -2193,8 +2235,9 @@ def test_a_model_with_no_rows_saves_and_loads():
     assert model.get_params() == {"degree": 4, "lambda_reg": 2, "fit_intercept": False}
     assert not hasattr(model, "coef_")
     assert through_json(LinearRegression()).partial_fit(*LINE).coef_ == [0.6]
-    with pytest.raises(ValueError, match="each load their own"):
-        LinearRegression.from_dict(NO_ROWS)
+    for Model, save in (LinearRegression, NO_ROWS), (PolynomialRegression, FORMAT_5):
+        with pytest.raises(ValueError, match="save: Poly.* each load their own"):
+            Model.from_dict(save)
 
 
 def test_format_1_opens():
@@ -2238,13 +2281,14 @@ def test_a_merge_remembers_the_coarser_decay(other):
         ({"format": 2, "places": 0}, "places"),
         ({"format": 2, "places": 2276, "sums": [["0x1"], ["0x1", "-0x1"], ["0x1"] * 3]}, "no rows"),
         ({"format": 2}, "places"),
-        ({"format": 2, "places": -1}, "places"),
+        ({"format": 3, "places": -1}, "places"),
         ({"degree": 2}, "PolynomialRegression"),
         ({"lambda_reg": ["-0x1", "0x1"]}, "lambda_reg"),
         ({"lambda_reg": ["0x1", "0x0"]}, "lambda_reg"),
         ({"fit_intercept": "no"}, "fit_intercept"),
         ({"names": []}, "names"),
         ({"names": ["a", "b"]}, "length"),
+        ({"sums": [["0x10", "0x1"], *FORMAT_1["sums"][1:]]}, "length"),
         ({"counts": ["-0x3", "0x1", "0x1"]}, "no rows could"),
         ({"sums": FORMAT_1["sums"][:2]}, "length"),
         ({"sums": [["0x10"], ["0x16", "0x1"], ["0x30", "0x4e", "0xa8"]]}, "no rows could"),
@@ -2254,8 +2298,11 @@ def test_a_merge_remembers_the_coarser_decay(other):
         ({"counts": ["0x9", "0x1", "0x1"]}, "no rows could"),
         ({"counts": ["0x1", "0x1", "0x1"]}, "no rows could"),
         ({"counts": ["0x3", "0x0", "0x1"]}, "no rows could"),
+        ({"counts": ["0x5", "0x0", "0x1"]}, "no rows could"),
+        ({"counts": ["0x3", "0x4", "0x1"]}, "no rows could"),
         ({"names": [None] * 600}, "200 features"),
         ({"unit": "0x3"}, "no rows could"),
+        ({"unit": "0x0"}, "no rows could"),
         ({"unit": "many"}, "many"),
     ],
 )
@@ -2502,6 +2549,31 @@ def test_a_fit_that_0_4_0_pickled_keeps_its_answers():
         assert twin.predict(noon) == -3.53e18
 
 
+# By 0.1.0, of LINE: a line, a model whose lambda_reg was then set to 2, and its earlier summary
+FIRST_PICKLE = """
+    eNrtVU1ME0EU3kK3tDQEBEJQ8UAULYlRAzF6MGmjhw2ukEANiTFkM23fdle3W9jZLXAw0QuSMjfGQ/GgXvSuFzGSGhMxUTRR
+    L3JQD3oxUU6aEH+iM7vtiqAHbxz8Lrvz5r2Z7/3O+eClxTrBxQiNkZChmxZkKWlL6rlRA07oJiBrCLIWYKznTTpLuy/Qc5QE
+    FVW3qRYgosJ1qvIYEU2UA0xH6AAiwXQeVPYrxd/2ukAkops2WGkYtamUCJQ45ohoQAEMJmjymBAxB8jkh8iClAh7wimKnBRO
+    sSub/sYqRuoNlEtlkMJ9kGtIAyOp/LpxWgsx84iSzBuO/ZtdEDs57LmT5H/VDS3qOhLK8LuA0SGhdN4xbc4tJouyIAtAAiaV
+    RVJvKuOgZzUbMlwvbDG9jG5mXS8QEW2UMoCbsbWIuHmjfAj4t1U+Kg8DkKBjspjKASdFwhhsmxm7nBjh6srn1S4JFWhbp7Vd
+    7MLaszBJfem0LFykTkqLajuJqOoWtjmpOt0sgIWBnxpW+ioLPwqhHLItfYLvhvq9Xz/fVn4ce+y5341QdQBYSo558mLL4OXS
+    Omwpttzp6V2Hr+Bq3964UWy5u/6EUoCFJqpjllNDd2M4TUKjBkqzKpOpdqDYImxAEwthYJzTLc49WdqcIEKxpG5S7AYW15Kw
+    SZEgEcC2zorVHTQxf5D4cwa0Rl+oNawdQKwwRMVr9k4n5bYBa/gcsibXtIFSmUfxFS8cfArESDTWV50k3ZQEJiiwcdKh7WG9
+    H82orDyxnnGQQeVaUqPw8RZxrmuzN/ezWWlhTGd6AoKQU//j3yqRNFcDq2A7o4Bl5S2WmQ9Xuh6UPy5rA3/OP6n3lb0Sia8E
+    Fz8nF15K8efb2gd/pOuBhG2lgAynWkM197+dOjl8Q0oIq4WlN8YyUxhdqxCffzQ0v7fjuBQv3zvybOXWDqaQzpsqf19chfL7
+    zu/XZt59khKtC8v9j9sOT1Gp/OLg6YdXvxhSfFUodm0fezpFgUQsBY85yGIPhc+YNKDMGWXtxisXr0lUZY4jW2cVn2ZF1Vx5
+    IiOqUqFHfUZOCvb9BNTOBNc=
+"""
+
+
+def test_what_0_1_0_pickled_opens_whole():
+    line, model, summary = open_old(zlib.decompress(base64.b64decode(FIRST_PICKLE)))
+    assert (line.predict(6), estimates(model)) == (5.8, [3.1, 0.3])
+    for s in summary, pickle.loads(pickle.dumps(summary)):
+        assert (s.covariance, s.vif, s.f_statistic) == ([[0.88, -0.24], [-0.24, 0.08]], [1], 4.5)
+        assert "R-squared: 0.6," in str(s)
+
+
 def test_foreign_settings_pickle_as_builtins():
     model = LinearRegression(Foreign(2.0), Foreign(True)).fit(*LINE)
     twin = PublicOnly(io.BytesIO(pickle.dumps(model))).load()
@@ -2616,9 +2688,10 @@ def test_one_hot_columns():
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize("scale", [1, 1e-100, 1e100])
 def test_dependent_but_for_rounding(order, scale):
-    X, y = CELSIUS_KELVIN
-    with pytest.raises(SingularMatrixError, match="x0, x1"):
-        LinearRegression().fit([[v * scale for v in row[::order]] for row in X], y)
+    X = [[v * scale for v in row[::order]] for row in CELSIUS_KELVIN[0]]
+    for rows in X, [row + [i % 2] for i, row in enumerate(X)]:
+        with pytest.raises(SingularMatrixError, match="x0, x1;"):
+            LinearRegression().fit(rows, [row[0] for row in X])  # No effect is large.
 
 
 def test_one_column_to_drop_from_each_full_set():
@@ -3227,15 +3300,16 @@ def test_steps_that_differ_only_by_rounding():
 def test_the_line_and_the_normal_equation_draw_one_line(seed):
     # The noise allowed is 2^-43 of x. These x vary by two thirds of that, or by half as much more.
     rng = random.Random(seed)
-    centre, is_real = rng.uniform(1, 9) * 10.0 ** rng.randint(-9, 9), seed % 2
+    centre, is_real = rng.uniform(-9, 9) * 10.0 ** rng.randint(-9, 9), seed % 2
     wobble = standardised([rng.random() for _ in range(20)])
     x = [centre * (1 + v * 2**-43 * (1.5 if is_real else 2 / 3)) for v in wobble]
-    for Model in SimpleLinearRegression, LinearRegression, LinearRegressionGD:
-        if is_real:
-            assert Model().fit(x, wobble).score(x, wobble) > 0.99
-        else:
+    models = [SimpleLinearRegression(), LinearRegression(), LinearRegressionGD()]
+    if is_real:
+        assert all(model.fit(x, wobble).score(x, wobble) > 0.99 for model in models)
+    else:
+        for model in models + [LinearRegressionGD(1e-30, 1)]:
             with pytest.raises(SingularMatrixError):
-                Model().fit(x, wobble)
+                model.fit(x, wobble)
 
 
 @pytest.mark.parametrize("fit_intercept", [True, False])
@@ -3385,6 +3459,11 @@ def test_rows_may_leave_in_other_floats_than_they_came_in():
     model = LinearRegression().fit(x, y).forget(array.array("f", [0.5]), [1])
     assert estimates(through_json(model)) == [float(v) for v in exact_fit(zip(x[1:]), y[1:])]
 
+    coarse = Series(x)
+    coarse.dtype = "Float16"
+    model = LinearRegression().fit(coarse, y).forget(4, 9)  # Three values of 11 digits are left.
+    assert model.to_dict()["counts"][2] == hex(3 * 4 ** (53 - 11))
+
 
 # ======================================================================================
 # Part 4. Inference
@@ -3403,6 +3482,36 @@ def test_summary_of_the_line():
     assert (summary.r_squared, summary.adj_r_squared, summary.f_statistic) == (0.6, 7 / 15, 4.5)
     assert model.predict_interval([6]) == [near((1.675078142, 9.924921858), 1e-9)]
     assert re.search(r"\nx +0.6 +0.28284 +2.121 +0.124 +-0.30013 +1.5001\n", str(summary))
+    assert len(set(map(len, str(summary).splitlines()[:3]))) == 1  # The columns line up.
+
+
+def test_intervals_by_hand():
+    # With weights of 2, sigma^2 is 1.6. At x = -1.5 the line is at 1.3, and its variance is
+    # 1.6 * (1/10 + 4.5^2 / 20) = 1.78. A new y of weight 1/4 adds 6.4. R 4.2 has t = qt(0.975, 3).
+    def around(variance):
+        return [near(tuple(1.3 + t * variance**0.5 for t in (-3.182446305, 3.182446305)), 1e-9)]
+
+    model = LinearRegression().fit(*LINE, [2] * 5)
+    assert model.predict_interval(-1.5, kind="confidence") == around(1.78)
+    assert model.predict_interval([-1.5] * 2, sample_weight=0.25) == around(1.78 + 6.4) * 2
+    assert model.predict_interval(-1.5, sample_weight=0) == [(-math.inf, math.inf)]
+    assert LinearRegression().fit(*PLANE).predict_interval([]) == []
+
+
+@pytest.mark.parametrize(
+    "model, change",
+    [
+        (LinearRegression().partial_fit(A, Y), lambda m: m.fit(*LINE)),
+        (LinearRegression().partial_fit(x[:3], y[:3]), lambda m: m.partial_fit(x[3:], y[3:])),
+        (LinearRegression().partial_fit(x + [9], y + [-7]), lambda m: m.forget(9, -7)),
+        (LinearRegression(0, False).partial_fit(x, y), lambda m: m.set_params(fit_intercept=True)),
+    ],
+)
+def test_a_model_that_is_used_again_gives_nothing_stale(model, change):
+    before = model.predict(6), model.predict_interval(6), model.summary().f_statistic
+    change(model)
+    now = model.predict(6), model.predict_interval(6), model.summary().f_statistic
+    assert before != now == (5.8, [near((1.675078142, 9.924921858), 1e-9)], 4.5)  # by R, as above
 
 
 # From R 4.2, for each m below: the error, t and p of the last row of coef(summary(m)); sigma,
@@ -3531,6 +3640,7 @@ def test_nothing_explained():
 def test_summary_at_any_scale(scale):
     s = LinearRegression().fit(LINE[0], [v * scale for v in LINE[1]]).summary()
     assert s.std_errors[1] == near(math.sqrt(0.08) * scale)
+    assert s.covariance[0] == ([math.inf, -math.inf] if scale > 1 else [0, 0])
     assert s.f_statistic == 4.5
 
 
@@ -3550,6 +3660,7 @@ def test_r_squared_through_the_origin():
         lambda i: [0.1, i],
         lambda i: [i / 7, 1 - i / 7],  # shares, which add up to 1 but for rounding
         lambda i: [1 - i / 7, i],
+        lambda i: [i / 70, i / 70 - 1],
         lambda i: [10**30 + i, 10**30 - i],
     ],
 )
@@ -3586,14 +3697,6 @@ def test_columns_that_are_nearly_constant_are_no_intercept(model, x):
     assert "uncentred" in str(model.set_params(fit_intercept=False).fit(x, A + [3]).summary())
 
 
-def test_a_bare_weight_and_no_rows_in_an_interval():
-    model = LinearRegression().fit(*LINE, [2] * 5)
-    expected = near((1.675078142, 9.924921858), 1e-9)  # as in test_summary_of_the_line
-    assert model.predict_interval(6, sample_weight=2) == [expected]
-    assert model.predict_interval([6, 6], sample_weight=2) == [expected] * 2
-    assert LinearRegression().fit(*PLANE).predict_interval([]) == []
-
-
 def test_a_small_slope_keeps_its_digits_in_print():
     x, y = [1000, 4000, 9000, 15000], [2.1, 3, 4.4, 6.3]
     model = LinearRegression().fit(x, y)
@@ -3602,11 +3705,15 @@ def test_a_small_slope_keeps_its_digits_in_print():
 
 
 def test_a_summary_shows_the_digits_that_its_errors_need():
-    # slope = 1 + (1.5 * 5.5 + 0.5 * 1.5) * 2 / 5e6. The interval and R^2 are from R 4.2.
-    text = str(LinearRegression().fit([0, 1e6, 2e6, 3e6], [0, 1000004, 2000007, 3000011]).summary())
-    assert re.search(r"\nx +1.0000036 .* 1.000002992 +1.000004208\n", text)
+    # slope = -1 - (1.5 * 5.5 + 0.5 * 1.5) * 2 / 5e6. The interval and R^2 are from R 4.2.
+    x, y = [0, -1e6, -2e6, -3e6], [0, 1000004, 2000007, 3000011]
+    text = str(LinearRegression().fit(x, y).summary())
+    assert re.search(r"\nx +-1.0000036 .* -1.000004208 +-1.000002992\n", text)
     assert "R-squared: 0.99999999999996," in text
-    assert "99.9999% interval" in str(LinearRegression().fit(*LINE).summary(0.999999))
+    assert " 99.9999% interval" in str(LinearRegression().fit(*LINE).summary(0.999999))
+    assert " 68.27% interval" in str(LinearRegression().fit(*LINE).summary(0.6827))
+    text = str(LinearRegression().fit([0, 3, 6], [0, -1, -2]).summary())  # It has no error.
+    assert re.search(r"\nx +-0.333333333333333 +0 +-inf ", text)
 
 
 def test_summary_names():
@@ -3634,6 +3741,9 @@ def test_names_may_rename_columns_but_not_swap_them():
         (lambda: LinearRegression().fit(A, Y, W).predict_interval([1]), "sample_weight"),
         (lambda: LinearRegression().fit(A, Y).predict_interval([1], kind="mean"), "kind"),
         (lambda: LinearRegression().fit(A, Y).summary(95), "level"),
+        (lambda: LinearRegression().fit(A, Y).summary(0), "level"),
+        (lambda: LinearRegression().fit(A, Y).predict_interval(1.7e308), "too large"),
+        (lambda: LinearRegression().fit(AB, Y).summary(names=["a"]), "names has length 1"),
         (lambda: LinearRegression().fit(A, Y).summary(names=["a", "b"]), "names has length 2"),
     ],
 )
@@ -3759,13 +3869,13 @@ def test_undefined_diagnostics_are_nan():
     assert (d.residuals, d.leverage) == ([0, 0], [1, 1])
     assert all_nan(*d.studentized_residuals, *d.leave_one_out_errors, d.durbin_watson)
 
-    d = diagnose([1, 1, 1, 1, 4], [1, 2, 4, 5, 9])  # The last row alone sets the slope.
-    assert d.leverage == [0.25] * 4 + [1] and d.durbin_watson == near((1 + 4 + 1 + 4) / 10)
-    assert all_nan(d.studentized_residuals[4], d.cooks_distance[4], d.leave_one_out_errors[4])
+    d = diagnose([4, 1, 1, 1, 1], [9, 1, 2, 4, 5])  # The first row alone sets the slope.
+    assert d.leverage == [1] + [0.25] * 4 and d.durbin_watson == near((4 + 1 + 4 + 1) / 10)
+    assert all_nan(d.studentized_residuals[0], d.cooks_distance[0], d.leave_one_out_errors[0])
+    assert [line.split()[0] for line in str(d).splitlines()[1:6]] == list("14230")  # NaN is last.
 
-    assert all_nan(
-        *diagnose([1, 2, 4], [1, 5, 2]).studentized_residuals
-    )  # no noise left to judge by
+    d = diagnose([1, 2, 4], [1, 5, 2])  # Without any one row, no noise is left to judge by.
+    assert all_nan(*d.studentized_residuals)
     assert diagnose([0, 3, 6, 9], [1, 2, 0, 4]).studentized_residuals[2] == -math.inf
 
 
@@ -3774,7 +3884,8 @@ def test_undefined_diagnostics_are_nan():
     [
         (A, [v / 10 for v in A], 1),
         (range(2000, 2011), [0.1 * v - 200 for v in range(2000, 2011)], 1),
-        ([1.7e9 + v / 3 for v in A], A, 1),
+        ([1.7e9 - v / 3 for v in A], A, 1),
+        ([[1.7e9 + a / 3, b] for a, b in AB], [a + b / 2**20 for a, b in AB], 0),
         ([1000 + v / 3 for v in A], [v**3 for v in A], 3),
         ([1000 + v / 3 for v in A], [v * (3000 + v) for v in A], 2),
         (array.array("f", [v / 10 for v in A]), A, 1),
@@ -3786,7 +3897,8 @@ def test_undefined_diagnostics_are_nan():
 @pytest.mark.parametrize("weight", [1, 1e6])
 def test_residuals_that_are_only_rounding_make_no_outlier(x, y, degree, weight):
     weights = [weight] * len(y)
-    d = PolynomialRegression(degree).fit(x, y, weights).diagnostics(x, y, weights)
+    model = PolynomialRegression(degree) if degree else LinearRegression()
+    d = model.fit(x, y, weights).diagnostics(x, y, weights)
     assert any(d.residuals)
     assert all(map(math.isnan, [*d.studentized_residuals, *d.cooks_distance, d.durbin_watson]))
 
@@ -3848,6 +3960,7 @@ def test_classroom_descent_runs_until_it_converges():
     assert model.converged_ is True
     assert estimates(model) == near([2.2, 0.6], 1e-8)
     assert model.fit([[v, 0] for v in LINE[0]], LINE[1]).coef_ == near([0.6, 0], 1e-8)
+    assert model.fit(LINE[0], [0] * 5).converged_ and estimates(model) == [0, 0]
 
 
 @pytest.mark.parametrize("digits, steps", [(60, 11), (200, 15)])
@@ -3978,6 +4091,7 @@ def test_default_descent_on_dependent_columns():
     assert LinearRegressionGD().fit(X, y).predict(X) == near([5, 5, 10, 10, 3, 3, 3])
     assert LinearRegressionGD().fit(*WIDE).predict(WIDE[0]) == near(WIDE[1])
     assert estimates(LinearRegressionGD().fit([0.3] * 3, [1, 2, 6])) == [3, 0]
+    assert estimates(LinearRegressionGD(lambda_reg=1).fit([0] * 3, [1, 2, 6])) == [3, 0]
     assert LinearRegressionGD().fit([[v, 0.1, v] for v in LINE[0]], LINE[1]).coef_ == [0.3, 0, 0.3]
     assert LinearRegressionGD(fit_intercept=False).fit([[0, 1], [0, 2]], [3, 6]).coef_ == [0, 3]
     with pytest.raises(SingularMatrixError, match="x0, x1"):
@@ -4150,12 +4264,12 @@ def test_the_advice_allows_for_the_penalty():
 
 @pytest.mark.parametrize("steps, seen", [(20, 20), (1000, 177), (None, 1)])
 def test_the_callback_sees_the_loss_grow(steps, seen):
-    # The loss is (w - 1)^2, and each step multiplies w - 1 by 1 - 2 * rate = -e^2.
+    # The loss is (w - 1)^2, and each step multiplies w - 1 by 1 - 2 * rate: -e^2, or -1.01.
     losses = []
-    model = LinearRegressionGD((1 + math.exp(2)) / 2 if steps else 9, steps, fit_intercept=False)
+    model = LinearRegressionGD((1 + math.exp(2)) / 2 if steps else 1.005, steps, 0, False)
     with pytest.raises(ConvergenceError, match="growing"):
         model.fit([1], [1], lambda _, loss: losses.append(loss))
-    assert losses == near([math.exp(4 * k) for k in range(1, seen + 1)] if steps else [17**2])
+    assert losses == near([math.exp(4 * k) for k in range(1, seen + 1)] if steps else [1.01**2])
 
 
 def test_a_stall_is_not_convergence():
@@ -4246,7 +4360,7 @@ def test_a_gradient_that_only_rounds_to_zero_is_not_convergence():
     model = LinearRegressionGD(1e-40, 5).fit(x, [-1, 0, 1])
     assert (model.converged_, model.n_iter_) == (False, 1)  # Further steps could not move it.
     with pytest.raises(ValueError, match="too large or small"):
-        LinearRegressionGD(0.1, 5).fit([1e-200, 2e-200], [1e-200, 2e-200])
+        LinearRegressionGD(0.1, 5).fit([1e-200, 2e-200], [0, 2e-200])
     with pytest.raises(ValueError, match="too large or small"):
         LinearRegressionGD(0.1, 5).fit([1e200, 2e200], [1, 2])
 
@@ -4454,12 +4568,16 @@ def test_solve_equals_the_oracle(seed):
         (lambda m: Matrix([]), "no rows"),
         (lambda m: Matrix([[1, "2"]]), "row 0, column 1"),
         (lambda m: m + m.T, "1 by 2"),
+        (lambda m: m.T + m, "2 by 1"),
         (lambda m: m - [1, 2], r"not \[1, 2\]"),
         (lambda m: m - None, "not None"),
         (lambda m: m * "2", "not '2'"),
         (lambda m: m * m, "use @"),
         (lambda m: m @ m, "length 1 but a row of the left has length 2"),
         (lambda m: m.inverse(), "square"),
+        (lambda m: m.solve([1, 2]), "square"),
+        (lambda m: m.T.solve([1]), "square"),
+        (lambda m: m @ [1, 2, 3], "length 3 but a row of the left has length 2"),
         (lambda m: m[0.5], "index a Matrix"),
         (lambda m: m[0, 0, 0], "index a Matrix"),
         (lambda m: [1, 2] @ m, "length"),
@@ -4508,7 +4626,8 @@ class Picture:
         root = ElementTree.fromstring(plot(*arguments).encode())
         self.texts = [node.text for node in root.findall("{*}text")]
         self.labels, self.equation = self.texts[-4:-2], self.texts[-1]
-        dots = root.findall("{*}path")[-1].get("d")
+        self.places = [(float(n.get("x")), float(n.get("y"))) for n in root.findall("{*}text")]
+        *self.grid, dots = [node.get("d") for node in root.findall("{*}path")]
         self.dots = [(int(a), int(b)) for a, b in re.findall(r"M(\d+) (\d+)", dots)]
         points = root.find("{*}polyline").get("points").split()
         self.line = [tuple(map(float, point.split(","))) for point in points]
@@ -4523,13 +4642,37 @@ def test_plot_of_a_line():
     assert {"y = 2.2 + 0.6 x", "1", "2.5", "5.5"} <= set(picture.texts)
 
 
-@pytest.mark.parametrize("start", [0, 1765 * 10**15])
+def test_the_ticks_stand_where_their_numbers_do():
+    # x runs from -1.5 to 1.5 over 520 pixels from 90, and y from -30 to 20 over 300 up from 360.
+    picture = Picture([-1.25, 0.5, 1.5], [-27.5, 12, -5])
+    assert picture.dots == [(133, 345), (437, 108), (610, 210)]
+    assert picture.texts[:-5] == "-1.5 -1 -0.5 0 0.5 1 1.5 -30 -20 -10 0 10 20".split()
+    ticks = zip(map(float, picture.texts[:-5]), picture.places, picture.grid)
+    for i, (number, (across, down), line) in enumerate(ticks):
+        start = tuple(map(float, re.findall(r"[\d.]+", line)[:2]))
+        if i < 7:
+            assert start[0] == across == approx(350 + number * 520 / 3, abs=0.1) and down > 370
+        else:  # Letters stand on their baseline, so that lies a little lower.
+            assert start[1] == 180 - 6 * number < down < start[1] + 6 and across < 90
+    assert len(picture.grid) == 13
+
+
+def test_the_equation_and_r_squared_stand_apart_and_in_the_picture():
+    X, y = random_rows(random.Random(0), 9, 5)
+    picture = Picture(X, y, LinearRegression().fit(X, y))
+    (r_start, _), _, (turned, _), _, (equation_end, _) = picture.places[-5:]
+    assert 0 < equation_end - 7 * len(picture.equation) and equation_end < r_start - 8
+    assert r_start + 7 * len(picture.texts[-5]) < 640 and -360 < turned < -60
+
+
+@pytest.mark.parametrize("start", [0, 1765 * 10**15, -1765 * 10**15])
 @pytest.mark.parametrize("kind", [int, Fraction])
 def test_a_fit_is_drawn_as_a_model_is(start, kind):
     x, y = [kind(start + v) for v in LINE[0]], list(map(kind, LINE[1]))
     found, expected = Picture(x, y, fit_line(x, y)), Picture(x, y, LinearRegression().fit(x, y))
     assert (found.texts, found.dots) == (expected.texts, expected.dots)
     assert found.line == [approx(point, abs=0.11) for point in expected.line]
+    assert (found.line[0][0], found.line[-1][0]) == (90, 610)
 
 
 def test_a_fit_is_drawn_with_its_edits_and_its_features():
@@ -4550,6 +4693,7 @@ def test_plot_of_a_curve():
 def test_plot_of_several_features():
     picture = Picture(*PLANE, LinearRegression().fit(*PLANE))
     assert {"observed", "predicted", "y = 3 + 1 x0 + 2 x1"} <= set(picture.texts)
+    assert picture.line == [approx(picture.dots[i], abs=0.5) for i in (0, -1)]  # They are equal.
     with pytest.raises(ValueError, match="2 columns"):
         plot(*PLANE)
 
@@ -4563,8 +4707,9 @@ def test_plot_of_several_features():
         [-1000.001, -1000.002, -1000.003],
     ],
 )
-def test_plot_tells_any_values_apart(x):
-    picture = Picture(x, [7, 7, 7], LinearRegression().fit(x, [7, 7, 7]))
+@pytest.mark.parametrize("y", [[7] * 3, [0] * 3, [-7e-9] * 3])
+def test_plot_tells_any_values_apart(x, y):
+    picture = Picture(x, y, LinearRegression().fit(x, y))
     assert len(picture.dots) == 3
     assert all(90 <= a <= 610 and 60 < b < 360 for a, b in picture.dots + picture.line)
     assert len(set(picture.texts[:3])) == 3
@@ -4587,7 +4732,7 @@ def test_a_plot_shows_a_faithful_equation_or_none():
     shown = 0
     for seed in range(60):
         rng = random.Random(seed)
-        start, degree = rng.choice([0, 50, 2000, 1.7e9]), rng.randint(1, 6)
+        start, degree = rng.choice([0, -11, 50, -2000, 1.7e9]), rng.randint(1, 6)
         x, y = [start + i for i in range(12)], [rng.uniform(0, 9) for _ in range(12)]
         equation = Picture(x, y, PolynomialRegression(degree).fit(x, y)).equation
         if equation:
@@ -4608,10 +4753,12 @@ def test_a_plot_shows_a_faithful_equation_or_none():
         (LinearRegression(), A, [1e-5 + v for v in A], "y = 1e-05 + 1 x"),
         (LinearRegression(), A, [0] * 8, "y = 0"),
         (LinearRegression(), A, [10**20 + v for v in A], None),
-        (LinearRegression(), A, [2 / 3] * 8, "y = 0.667"),
+        (LinearRegression(), A, [-2 / 3] * 8, "y = -0.667"),
         (LinearRegression(), [1e9 * v for v in A], A, "y = 1e-09 x"),
         (LinearRegression(), AB, [10**6 + a + 2 * b for a, b in AB], "y = 1e+06 + 1 x0 + 2 x1"),
         (LinearRegression(), A, [10**20 + 5000 + 10**5 * v for v in A], None),  # No float has 5000.
+        (LinearRegression(), A, [-(10**20) - 5000 + 10**5 * v for v in A], None),
+        (LinearRegression(), A, [10**14 + 1 + 40 * v for v in A], "y = 100000000000001 + 40 x"),
         (
             LinearRegression(),
             [1790000000 + 60 * v for v in (0, 5)],
@@ -4630,11 +4777,11 @@ def test_a_plot_shows_a_faithful_equation_or_none():
             [1 + 2 * v / 8 + 3 * (v / 8) ** 2 + 4 * (v / 8) ** 3 for v in range(5)],
             "y = 1 + 2 (x - 5000.5) + 3 (x - 5000.5)^2 + 4 (x - 5000.5)^3",
         ),
-        (  # x^2 - 1e6 x, which goes through the origin
+        (  # x^2 - 2e4 x, which goes through the origin, and is lowest at 1e4
             PolynomialRegression(2, fit_intercept=False),
-            [10**6 + v for v in range(4)],
-            [10**6 * v + v * v for v in range(4)],
-            "y = 1e+06 (x - 1000000) + 1 (x - 1000000)^2",
+            [10**4 + v for v in range(4)],
+            [v * v - 10**8 for v in range(4)],
+            "y = -1e+08 + 1 (x - 10000)^2",
         ),
     ],
 )
@@ -4671,6 +4818,7 @@ def test_any_encoding_can_save_a_plot():
         ([-2e-9, 4e-9], "-1e-9", "x"),
         ([0, 3e6], "1.5e6", "x"),
         ([0, 15], "5", "x"),
+        ([-7e-9, -7e-9], "-1e-8", "x"),
         ([5000, 5006], "5001", "x"),
         ([5001, 5007], "1", "x, counted from 5001"),
         ([-1.7e308, 1.7e308], "2e308", "x"),
@@ -4758,6 +4906,14 @@ def test_a_seed_keeps_its_split():
 def test_split_without_shuffling():
     parts = train_test_split(*LINE, 2, shuffle=False)
     assert parts == ([1, 2, 3], [4, 5], [2, 4, 5], [4, 5])
+
+
+@pytest.mark.parametrize("sign", ["dtypes", "to_frame"])
+def test_a_frame_or_a_series_is_split_by_its_own_means(sign):
+    data = type("Labelled", (deque,), {sign: None, "iloc": mock.MagicMock()})(LINE[0])
+    data.iloc.__getitem__.side_effect = lambda positions: ("rows", positions)
+    parts = train_test_split(data, array.array("f", LINE[1]), 2, shuffle=False)
+    assert parts == (("rows", [0, 1, 2]), ("rows", [3, 4]), [2, 4, 5], [4, 5])
 
 
 def test_split_is_even_over_seeds():

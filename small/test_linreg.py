@@ -178,7 +178,7 @@ def test_matrix_arithmetic():
     assert (A + B).rows == [[1, 3], [8, 6]]
     assert (A * 2).rows == (2 * A).rows == [[2, 4], [6, 8]]
     assert (A @ B).rows == [[10, 5], [20, 11]]
-    assert A.T == SmallMatrix([[1, 3], [2, 4]]) != A != A.rows
+    assert A.T == SmallMatrix([[1, 3], [2, 4]]) != A != A.rows and A != B != A
     assert SmallMatrix([[1, 2, 3]]).shape == SmallMatrix([1, 2, 3]).T.shape == (1, 3)
     assert (B * Fraction(1)).inverse().rows == [exactly(["-2/5", "1/5"]), [1, 0]]
 
@@ -272,6 +272,7 @@ def test_a_point_and_its_height_decide_the_intercept():
     fit.point[0] = 0  # It is a copy.
     assert (fit.intercept, fit.predict(10)) == (5, 25)
     assert Fit(2.2, [0.6], [1], 2.8).intercept == 2.2  # In floats 2.8 - 0.6 is a digit less.
+    assert Fit(-0.3, [2], [0], -0.1 - 0.2).intercept == -0.3
 
 
 # ---- Care with floats ----------------------------------------------------------------
@@ -435,8 +436,9 @@ def test_an_x_that_is_constant_or_lost_in_its_last_digits(fit):
         with pytest.raises(ValueError, match="^x is constant; vary it"):
             fit(constant, [1, 2, 4])
     for nearly in [0.3, 0.1 + 0.2, 0.3], [1, 1, 1 + 200 * 2**-52], [NOON, NOON + 1e3, NOON + 3]:
-        with pytest.raises(ValueError, match="^x is constant but for its last digits"):
-            fit(nearly, [1, 2, 4])
+        for sign in 1, -1:
+            with pytest.raises(ValueError, match="^x is constant but for its last digits"):
+                fit([sign * v for v in nearly], [1, 2, 4])
     varying = [1.0] * 99 + [1 - 1200 * 2**-53]  # It is the span that counts, whichever way it lies.
     assert fit(varying, [0] * 99 + [1200]).slope == near(-(2**53))
 
@@ -596,8 +598,9 @@ def test_nothing_of_the_callers_is_held():
 class Foreign:
     """A number of another library, such as NumPy, whose arithmetic is not to be trusted."""
 
-    def __init__(self, value):
+    def __init__(self, value, kind="f"):
         self.tolist = lambda: value
+        self.dtype = namedtuple("dtype", "kind")(kind)
 
     def __radd__(self, other):
         return self
@@ -656,6 +659,7 @@ def labelled(sign):
     [
         ([1, 2, 3], [1, 2], "length of y must be 3, not 2$"),
         ([1, 2, 3], [1], "length of y must be 3, not 1$"),
+        ([1, 2], [1, 2, 3], "length of y must be 2, not 3$"),
         ([], [], "^[xX] must be non-empty"),
         ([1, math.nan, 3], [1, 2, 3], "entry 1 of [xX] must be a finite.*not nan"),
         ([1, 2, 3], [1, 2, math.inf], "entry 2 of y must be a finite.*not inf"),
@@ -664,6 +668,7 @@ def labelled(sign):
         ([1, None, 3], [1, 2, 3], "entry 1.*not None$"),
         (["1", "2"], [1, 2], "entry 0.*not '1'"),
         ([1, 2], [1, 2j], "entry 1 of y"),
+        ([1, 2], [1, Foreign(1765 * 10**15, kind="M")], "entry 1 of y"),  # one of NumPy's dates
         ([1, 2], [1, Decimal("1.5")], "an int, a float or a Fraction, not Decimal"),
         ([1, 2], [1, list(range(9999))], r"entry 1 of y.*not \[0, 1, 2"),
         ([1, 2], [1, "9" * 9999], r"not '9+\.\.\.$"),
@@ -694,6 +699,7 @@ def test_bad_input(name, X, y, message):
         (lambda: fit_line([10**300, 10**300 + 1], [0, 1e10]), "intercept.*not -inf"),
         (lambda: fit_normal_equation([[1, v] for v in x], y), "^x0 is constant.*column of ones"),
         (lambda: fit_normal_equation([[1, 2]] * 4, [1, 2, 3]), "must be 4, not 3$"),
+        (lambda: fit_normal_equation([[1, 2, 3]] * 4, [1, 2]), "must be 4, not 2$"),
         (lambda: fit_normal_equation([[1], [2, 3]], [1, 2]), "length of row 1 must be 1, not 2"),
         (lambda: fit_normal_equation([[1, 2], [2, None]], [1, 2]), "entry 1 of column 1 of X"),
         (lambda: fit_normal_equation([[1, 2], 3], [1, 2]), "a row must be a list"),
@@ -730,13 +736,17 @@ def test_bad_input(name, X, y, message):
         (lambda: SmallMatrix([]), "non-empty"),
         (lambda: SmallMatrix([[1, 2], [3]]), "length of row 1"),
         (lambda: SmallMatrix([[1, 2]]) + SmallMatrix([[1]]), r"must be \(1, 2\)"),
+        (lambda: SmallMatrix([[1]]) + SmallMatrix([[1, 2]]), r"must be \(1, 1\)"),
         (lambda: SmallMatrix([[1, 2]]) + 1, "must be a matrix"),
         (lambda: SmallMatrix([[1]]) * SmallMatrix([[1]]), "use @"),
         (lambda: [1, 2] * SmallMatrix([[1, 2]]), "use @"),
         (lambda: SmallMatrix([[1, 2]]) @ [1], "must be 2, not 1"),
+        (lambda: SmallMatrix([[1, 2]]) @ [1, 2, 3], "must be 2, not 3"),
         (lambda: SmallMatrix([[1e200]]) @ [1e200], "product.*not inf"),
         (lambda: SmallMatrix([[1, 2]]) @ SmallMatrix([[1, 2]]), "height must be 2"),
+        (lambda: SmallMatrix([[1]]) @ SmallMatrix([[1], [2]]), "height must be 1"),
         (lambda: SmallMatrix([[1, 2]]).inverse(), "square"),
+        (lambda: SmallMatrix([[1], [2]]).inverse(), "square"),
     ],
 )
 def test_other_refusals(action, message):
