@@ -12,7 +12,7 @@ whole linreg.py goes on to LinearRegression, which is exact, and to statistics, 
 
 import math
 
-__version__ = "0.7.1"
+__version__ = "0.7.2"
 __all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type checkers.
@@ -95,9 +95,9 @@ def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit"
     columns = list(map(_deviations, columns, x_origins))  # Origins are not means: those come below.
     y = _deviations(y, y_origin)
 
-    # With no penalty, the best fit has sum(dx * error) = 0 for each feature x, or we could improve
-    # it by subtracting the line fit_line(x, errors). Now take two features x and z, and call
-    # their coefficients b and c. An error is b * dx + c * dz - dy. Put that into each one's sum:
+    # With no penalty, the best fit's errors have no slope against any feature x, or we could take
+    # that line away. So the slope's numerator, sum(dx * error), is 0. Take features x and z, and
+    # call their coefficients b and c. An error is b * dx + c * dz - dy. Put that into each sum:
     #
     #     sum(dx * dx) * b + sum(dx * dz) * c = sum(dx * dy)
     #     sum(dz * dx) * b + sum(dz * dz) * c = sum(dz * dy)
@@ -2088,7 +2088,7 @@ class _ExactFit:
 class _FloatList:
     """A long list of floats that does not break up a board's free memory, its "heap"."""
 
-    # Kept as they come, they would lie scattered, and leave no gap large enough for a list. So
+    # Each float takes a piece of it. Scattered, they would leave no gap large enough for a list. So
     # until floats() is called, each is mantissa * 2^exponent: two small ints, which take no heap.
 
     def __init__(self, room: int) -> None:
@@ -2103,7 +2103,7 @@ class _FloatList:
         self.exponents.append(exponent - _DIGITS)
 
     def floats(self) -> "Vector":
-        for i in range(len(self.exponents)):  # The pairs of enumerate would be garbage too.
+        for i in range(len(self.exponents)):  # The pairs of enumerate would take heap too.
             self.mantissas[i] = math.ldexp(self.mantissas[i], self.exponents[i])
         return self.mantissas
 
@@ -3104,13 +3104,13 @@ class LinearRegressionGD(_Model):
             self.converged_ = has_arrived
 
         def show_step(run: _Run, w: "Exact", loss: float) -> None:
-            shown.append(loss)  # The callback may keep or edit this list, so it is not the run's.
+            shown.append(loss)  # This list is the callback's own, as it may keep or edit it.
             keep(run, w, shown, False)
             callback(run.n, loss)  # type: ignore[misc]
 
-        room = 0 if self.learning_rate is None else 1000  # Reserve a board's heap for the losses.
+        room = 0 if self.learning_rate is None else 1000  # losses to reserve a board's heap for
         run = _Run(None if callback is None else show_step, self.num_iterations, room)
-        shown = _FloatList(min(run.limit, room) if run.watch else 0).floats()  # [], with room
+        shown = _FloatList(min(run.limit, room) if run.watch else 0).floats()  # an empty list
         valley = _Valley(table, y, _read_penalty(self.lambda_reg), fit_intercept)
         before = dict(self.__dict__)
         try:
@@ -3635,12 +3635,12 @@ class Matrix(SmallMatrix):
         return Matrix(rows) @ self if rows and _is_sequence(rows[0]) else (Matrix([rows]) @ self)[0]
 
     def inverse(self) -> "Self":
-        """Return the matrix x with self @ x == identity."""
+        """Return the matrix x for which self @ x is the identity, but for rounding."""
         _require(self.shape[0] == self.shape[1], "the shape", self.shape, "square")
         return type(self)(self.solve(Matrix.identity(len(self.rows))))
 
     def solve(self, b: "Any") -> "Any":
-        """Return x with self @ x == b: a Matrix for a Matrix, a list for a flat list."""
+        """Return the x that solves self @ x = b: a Matrix for a Matrix, a list for a flat list."""
         _require(self.shape[0] == self.shape[1], "the shape", self.shape, "square")
         right, is_flat = self._right_side(b)
         kinds = {type(v) for row in self.rows + right.rows for v in row} - {int, bool, float}

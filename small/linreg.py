@@ -12,7 +12,7 @@ whole linreg.py goes on to LinearRegression, which is exact, and to statistics, 
 
 import math
 
-__version__ = "0.7.1"
+__version__ = "0.7.2"
 __all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type checkers.
@@ -95,9 +95,9 @@ def fit_normal_equation(X: "Data", y: "Data", *, lambda_reg: float = 0) -> "Fit"
     columns = list(map(_deviations, columns, x_origins))  # Origins are not means: those come below.
     y = _deviations(y, y_origin)
 
-    # With no penalty, the best fit has sum(dx * error) = 0 for each feature x, or we could improve
-    # it by subtracting the line fit_line(x, errors). Now take two features x and z, and call
-    # their coefficients b and c. An error is b * dx + c * dz - dy. Put that into each one's sum:
+    # With no penalty, the best fit's errors have no slope against any feature x, or we could take
+    # that line away. So the slope's numerator, sum(dx * error), is 0. Take features x and z, and
+    # call their coefficients b and c. An error is b * dx + c * dz - dy. Put that into each sum:
     #
     #     sum(dx * dx) * b + sum(dx * dz) * c = sum(dx * dy)
     #     sum(dz * dx) * b + sum(dz * dz) * c = sum(dz * dy)

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import doctest
 import math
-import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
 from checks import check, finish
 from board import Board
-from cut import ROOT, SMALL
-
-BOARDS = "micropython-f32", "micropython-f30"
-PART_1 = SMALL.with_suffix(".mpy").read_bytes()
-PAGE = (ROOT / "docs" / "boards.md").read_text("utf-8")
+from pages import examples, program
+from programs import BOARDS, PART_1
 
 # The data are made by the same lines here and on a board, and 22-bit floats hold them exactly.
 MAKERS = """
@@ -49,14 +44,9 @@ CLOCKS = {  # what it reads at first, the true time then, and the number of hour
 }
 
 
-def examples(text: str) -> list[doctest.Example]:
-    return doctest.DocTestParser().get_examples(text)
-
-
 def on_other_data(word: str, data: str, runtime: str) -> float:
     """Run the recipe that has this word, with these data for its first line. It prints a number."""
-    (block,) = [text for text in re.findall(r"```pycon\n(.*?)```", PAGE, re.S) if word in text]
-    recipe = "".join(example.source for example in examples(block)[1:])
+    recipe = program(examples("boards.md", word)[1:])
     return float(Board(PART_1, runtime).run(MAKERS + data + recipe, 400) or "nan")
 
 
@@ -78,10 +68,10 @@ def exact_line(x: Sequence[float], y: Sequence[float]) -> tuple[Fraction, Fracti
 
 
 def as_printed() -> Iterator[bool]:
-    program = "".join(example.source for example in examples(PAGE))
-    expected = "".join(example.want for example in examples(PAGE))
+    statements = examples("boards.md")
+    expected = "".join(statement.want for statement in statements)
     for runtime in BOARDS:
-        printed = Board(PART_1, runtime).run(program, 30)
+        printed = Board(PART_1, runtime).run(program(statements), 30)
         yield check(f"the recipes of boards.md on {runtime}", printed == expected != "")
 
 

@@ -105,15 +105,18 @@ def samples() -> dict[str, tuple[Any, Any]]:
     if linreg.__version__ == "0.5.0":
         models["with a hidden copy"] = Exact().fit(HIDDEN, y), HIDDEN
         models["with a hidden copy, unsolved"] = Exact().partial_fit(HIDDEN, y), HIDDEN
-    if linreg.__version__ in ("0.6.0", "0.7.0"):
+    if linreg.__version__ in ("0.6.0", "0.7.0", "0.7.1"):
         from_0_5_0 = {**Exact().partial_fit(HIDDEN, y).to_dict(), "format": 4}
         models["with a hidden copy, from an older save"] = Exact.from_dict(from_0_5_0), HIDDEN
         turned = changed(linreg.fit_line(times, y), slope=0.5, intercept=-3)
         models["Fit of timestamps, with another slope"] = turned, times
-    if linreg.__version__ == "0.7.0":  # It answered as if the run had used the new setting.
+    if linreg.__version__ in ("0.7.0", "0.7.1"):  # The first answered, and the second refused.
         run = Descent(0.01, 9)
         run.fit(X, y, lambda step, loss: run.set_params(lambda_reg=0.5))
         models["with a setting that its callback changed"] = run, X
+        edits = Descent(0.01, 9)
+        edits.fit(X, y, lambda step, loss: edits.loss_history_.reverse())
+        models["with a history that its callback edited"] = edits, X
     return {**models, **{name: (thing, None) for name, thing in others.items()}}
 
 
