@@ -3744,7 +3744,6 @@ def plot(
     table, y, weights = _read_rows(X, y, sample_weight)
     (y_name,) = table.y.labels
     fit = None if model is None else _learnt_by(model)
-    _check_features(fit.names if fit else table.names, table.labels)
     if _coef_names([y_name]) != [y_name]:  # It has no name, or only a number.
         y_name = None
 

@@ -129,8 +129,9 @@ def test_gauss_jordan_swaps_rows_to_pass_a_zero():
 
 def test_a_step_of_descent_with_two_features():
     # From 0s the errors are -y. So it moves by 0.01 * 2 * (sum(y), sum(x0 * y), sum(x1 * y)) / 3.
-    fit, _ = after(1, descend(*PLANE, learning_rate=0.01))
-    assert estimates(fit) == near([0.02 * total / 3 for total in (52, 268, 311)])
+    for times in 1, 400:  # To repeat the rows changes no mean.
+        fit, _ = after(1, descend(PLANE[0] * times, PLANE[1] * times, learning_rate=0.01))
+        assert estimates(fit) == near([0.02 * total / 3 for total in (52, 268, 311)])
 
 
 def test_l2_settles_too_few_rows_and_a_constant_feature():
@@ -1318,8 +1319,8 @@ def test_a_missing_value_as_a_label_or_a_setting():
             action()
 
 
-@pytest.mark.parametrize("dtype", ["Float16", "Float32"])
-def test_floats_that_are_coarse_only_by_name(dtype):
+@pytest.mark.parametrize("dtype", ["Float16", "Float32", types.SimpleNamespace(itemsize=4)])
+def test_floats_that_are_coarse_only_by_their_dtype(dtype):
     code = "e" if dtype == "Float16" else "f"
     X = [Series(struct.unpack("2" + code, struct.pack("2" + code, *r))) for r in CELSIUS_KELVIN[0]]
     X[0].dtype = dtype
@@ -1593,6 +1594,7 @@ def test_settings_are_checked_by_fit(model, name):
         (lambda: PolynomialRegression().partial_fit(*PLANE), "2 columns.*squares and products"),
         (lambda: LinearRegression().fit(AB, Y).predict([A, Y]), r"zip\(\*X\)"),
         (lambda: SimpleLinearRegression().fit(*PLANE), "with LinearRegression"),
+        (lambda: SimpleLinearRegression().fit([1.5], [2]), "give two different x"),
         (lambda: LinearRegressionGD().fit(*LINE, [1] * 5), "callback"),
         (lambda: plot(*LINE, "a title"), "model"),
         (lambda: train_test_split(*LINE, 0), "test_size"),
@@ -2549,29 +2551,34 @@ def test_a_fit_that_0_4_0_pickled_keeps_its_answers():
         assert twin.predict(noon) == -3.53e18
 
 
-# By 0.1.0, of LINE: a line, a model whose lambda_reg was then set to 2, and its earlier summary
+# By 0.1.0, of LINE: a line, a model whose lambda_reg was then set to 2, and two summaries
 FIRST_PICKLE = """
-    eNrtVU1ME0EU3kK3tDQEBEJQ8UAULYlRAzF6MGmjhw2ukEANiTFkM23fdle3W9jZLXAw0QuSMjfGQ/GgXvSuFzGSGhMxUTRR
-    L3JQD3oxUU6aEH+iM7vtiqAHbxz8Lrvz5r2Z7/3O+eClxTrBxQiNkZChmxZkKWlL6rlRA07oJiBrCLIWYKznTTpLuy/Qc5QE
-    FVW3qRYgosJ1qvIYEU2UA0xH6AAiwXQeVPYrxd/2ukAkops2WGkYtamUCJQ45ohoQAEMJmjymBAxB8jkh8iClAh7wimKnBRO
-    sSub/sYqRuoNlEtlkMJ9kGtIAyOp/LpxWgsx84iSzBuO/ZtdEDs57LmT5H/VDS3qOhLK8LuA0SGhdN4xbc4tJouyIAtAAiaV
-    RVJvKuOgZzUbMlwvbDG9jG5mXS8QEW2UMoCbsbWIuHmjfAj4t1U+Kg8DkKBjspjKASdFwhhsmxm7nBjh6srn1S4JFWhbp7Vd
-    7MLaszBJfem0LFykTkqLajuJqOoWtjmpOt0sgIWBnxpW+ioLPwqhHLItfYLvhvq9Xz/fVn4ce+y5341QdQBYSo558mLL4OXS
-    Omwpttzp6V2Hr+Bq3964UWy5u/6EUoCFJqpjllNDd2M4TUKjBkqzKpOpdqDYImxAEwthYJzTLc49WdqcIEKxpG5S7AYW15Kw
-    SZEgEcC2zorVHTQxf5D4cwa0Rl+oNawdQKwwRMVr9k4n5bYBa/gcsibXtIFSmUfxFS8cfArESDTWV50k3ZQEJiiwcdKh7WG9
-    H82orDyxnnGQQeVaUqPw8RZxrmuzN/ezWWlhTGd6AoKQU//j3yqRNFcDq2A7o4Bl5S2WmQ9Xuh6UPy5rA3/OP6n3lb0Sia8E
-    Fz8nF15K8efb2gd/pOuBhG2lgAynWkM197+dOjl8Q0oIq4WlN8YyUxhdqxCffzQ0v7fjuBQv3zvybOXWDqaQzpsqf19chfL7
-    zu/XZt59khKtC8v9j9sOT1Gp/OLg6YdXvxhSfFUodm0fezpFgUQsBY85yGIPhc+YNKDMGWXtxisXr0lUZY4jW2cVn2ZF1Vx5
-    IiOqUqFHfUZOCvb9BNTOBNc=
+    eNrtVk1sG0UU3k29xo4VJSRR1ZKCWkHAofyURqRFRKxVDqt2mkqpUaS0hNXYns1su14n+5OkB6SCUOq6c0DKcHARvwc4IC5w
+    aVGrIAQtgoIESIUgfg4gVCSaSqRIEWkFb3btrZMWpN5y6HewZ957M/PmzXvf28Oxl5ZSUoARnmZxy7QdMsrZ2qxZHLPIbtMm
+    2NlLRh3iumbJ5jO85zn+LGcx3TA9TmWm6MKmLk8zxcZF4vIRvgezWL5EDBhq6i+9ATBLmrZHnDwZ87iWkasCx5likQligaAt
+    9IQpRYJtsQmStEwiFE5z7OfcHBzZ9l9epVmzhYu5AtbFHVATawEn9Wsnlmkclif1bMnyvWXrYq5fdMPrZMWorqCp4CLxgjiL
+    gDssni/5tid8SyMFSUgiTLY5UlizrU8Sc5R6pCDsEg7YFUx7NLgFZoqHcxYRy2CuYLG8FW0j4r8T7UBDhLCYb0NMkeznWMIl
+    ngeLA5/A4fos8mudJtVA15fpPXDgmoPkEI+kZSQd4X6OpujdTDFMx/WEU7eZ9gRxXCJ2Teg7a5MoCvEi9hxzSmjjA+Ewem+n
+    NOmG3ot7t5L6BQg8yZOhvNIx+HJ1BW6vdHywtXcFlkhgfeJ6RaXj1ModqjKEJmW68KaWGcSwzOJjFs5DliFOt1Q6pOvQBiGU
+    J4W7leNfnFudYFKlaqxS3EsgrlVplSLDksT1TEjWgGjSEZFEPENoaySkLY0EBImh6GGxb/JzQRlAwRexc6ihDPQaH6nzYTgE
+    C6RZKr2zziQ9nMlTnACdbKD3Qe2nCgakp2sWfGxxtIY16YLekv5bdOa9h4ErHdflx7bKklQ0buHmMpG11wOru15BJ45TcuBl
+    /nit+5PZi3N0z43fnzVHxmGKqPOxM39lT3+nqV/fsW7wn3wzYQlPn8CWX8+hpo+uDD819LaWkRYnzv1szYHBWKOBevKzvScf
+    2LBLU2c/7P9q/v07wSBfsg3RXwKD2d83XX3j2K+XtUzn6bmBz9dun+ba7DeP7j/7+t+Wpi5Kle6u8S+nOWFJR3fHfexAo4g8
+    Zi24cEBvVPwY4CeWMuDi2DMh4/OQVO21Fpk09Jp7PPIIEjpb6w9Dy5KXDmPI1a6a7i66sbG7ie5Bu6/1M5HRNA2ynqBz0c3/
+    07PoFtGu6CO0t96XYN36o8GWfUg6GnUhj25HMn2MPl6ze4JmgpHoHbD5NozDPjLCK+3P93d/ml32gzHdVaYIzdyY7hNwxG5Y
+    uXr5FK9mPt0oqkhTF2oUCdwZfVu0NCogyiI19qEY3a9l4n3puUtvXqBPB8TW33sLN4UuOqKpl384cr5z8PsV8dfF7MzhS6/K
+    VyuYQtlpma6BZ/6cfnAB07zQ5U9NvXL/+CKmRMx+O/vOvivSx5q61PTiiQtGDD6UqampF6d2vPvtC5vpASDL89nhAdJHD2oZ
+    DQWgVn2XBT9HHvoXxtoh9A==
 """
 
 
 def test_what_0_1_0_pickled_opens_whole():
-    line, model, summary = open_old(zlib.decompress(base64.b64decode(FIRST_PICKLE)))
+    line, model, summary, through_origin = open_old(zlib.decompress(base64.b64decode(FIRST_PICKLE)))
     assert (line.predict(6), estimates(model)) == (5.8, [3.1, 0.3])
     for s in summary, pickle.loads(pickle.dumps(summary)):
         assert (s.covariance, s.vif, s.f_statistic) == ([[0.88, -0.24], [-0.24, 0.08]], [1], 4.5)
         assert "R-squared: 0.6," in str(s)
+    assert "(uncentred): 0.92093," in str(through_origin)  # 66^2 / (55 * 86)
 
 
 def test_foreign_settings_pickle_as_builtins():
@@ -2708,10 +2715,13 @@ def test_a_column_of_zeros_is_named():
         LinearRegression().fit([[1, 0], [2, 0], [4, 0], [5, 0]], [1, 2, 3, 4])
 
 
-def test_a_sum_of_whole_numbers_is_named_without_the_intercept():
-    X = [[a, b, a + b] for a, b in [(1, 2), (3, 1), (1, 5), (0, 0)]]
-    with pytest.raises(SingularMatrixError, match=": x0, x1, x2;"):
-        LinearRegression().fit(X, [1, 2, 3, 4])
+@pytest.mark.parametrize("scale", [1, -(10**90), 2.0**-300])
+def test_an_exact_sum_is_named_without_the_intercept_or_a_column_far_from_zero(scale):
+    X = [[a * scale, b * scale, (a + b) * scale, 10**60 + a * a % 5] for a, b in AB]
+    with pytest.raises(SingularMatrixError, match=r": x0, x1, x2; drop one from each set \(x2\)"):
+        LinearRegression().fit(X, Y)
+    with pytest.raises(SingularMatrixError, match=r": x0, x1, x2, x4, x5; .* \(x2, x5\)"):
+        LinearRegression().fit([row + [v, -v] for row, v in zip(X, W)], Y)
 
 
 def test_too_few_rows():
@@ -3301,7 +3311,7 @@ def test_the_line_and_the_normal_equation_draw_one_line(seed):
     # The noise allowed is 2^-43 of x. These x vary by two thirds of that, or by half as much more.
     rng = random.Random(seed)
     centre, is_real = rng.uniform(-9, 9) * 10.0 ** rng.randint(-9, 9), seed % 2
-    wobble = standardised([rng.random() for _ in range(20)])
+    wobble = standardised([rng.random() for _ in range(20 + 4 * seed)])
     x = [centre * (1 + v * 2**-43 * (1.5 if is_real else 2 / 3)) for v in wobble]
     models = [SimpleLinearRegression(), LinearRegression(), LinearRegressionGD()]
     if is_real:
@@ -3575,6 +3585,7 @@ def test_inference_agrees_with_r(model, X, weights, last_term, overall, upper_en
         # mpmath 1.4: the regularised incomplete beta I(df / (df + k t^2); df / 2, k / 2).
         (2, 1, 7, 0.085619328563),
         (0.01, 1, 100, 0.992041210234),
+        (0.7, 100, 300, 0.999975793548),
         (1.74, 1, 10**7, 0.0818590487215),
         (37, 1, 10**7, 1.20012123226e-299),
         (1e29, 1, 10, 2.4609375e-286),
@@ -3742,6 +3753,7 @@ def test_names_may_rename_columns_but_not_swap_them():
         (lambda: LinearRegression().fit(A, Y).predict_interval([1], kind="mean"), "kind"),
         (lambda: LinearRegression().fit(A, Y).summary(95), "level"),
         (lambda: LinearRegression().fit(A, Y).summary(0), "level"),
+        (lambda: LinearRegression().fit(A, Y).diagnostics(AB, Y), "1 features, not 2"),
         (lambda: LinearRegression().fit(A, Y).predict_interval(1.7e308), "too large"),
         (lambda: LinearRegression().fit(AB, Y).summary(names=["a"]), "names has length 1"),
         (lambda: LinearRegression().fit(A, Y).summary(names=["a", "b"]), "names has length 2"),
@@ -3874,8 +3886,8 @@ def test_undefined_diagnostics_are_nan():
     assert all_nan(d.studentized_residuals[0], d.cooks_distance[0], d.leave_one_out_errors[0])
     assert [line.split()[0] for line in str(d).splitlines()[1:6]] == list("14230")  # NaN is last.
 
-    d = diagnose([1, 2, 4], [1, 5, 2])  # Without any one row, no noise is left to judge by.
-    assert all_nan(*d.studentized_residuals)
+    for i in range(6):  # Without any one of three rows, no noise is left to judge by.
+        assert all_nan(*diagnose(Y[i : i + 3], [1, -5, 2.5]).studentized_residuals)
     assert diagnose([0, 3, 6, 9], [1, 2, 0, 4]).studentized_residuals[2] == -math.inf
 
 
@@ -3885,7 +3897,7 @@ def test_undefined_diagnostics_are_nan():
         (A, [v / 10 for v in A], 1),
         (range(2000, 2011), [0.1 * v - 200 for v in range(2000, 2011)], 1),
         ([1.7e9 - v / 3 for v in A], A, 1),
-        ([[1.7e9 + a / 3, b] for a, b in AB], [a + b / 2**20 for a, b in AB], 0),
+        ([[1.7e9 + a / 3, 1.7e9 + b / 3] for a, b in AB], [a - b for a, b in AB], 0),
         ([1000 + v / 3 for v in A], [v**3 for v in A], 3),
         ([1000 + v / 3 for v in A], [v * (3000 + v) for v in A], 2),
         (array.array("f", [v / 10 for v in A]), A, 1),
@@ -4068,7 +4080,7 @@ def test_a_valley_flatter_than_any_two_columns_make(n, beside, n_zeros):
 def test_a_wide_intercept_far_from_the_data():
     # For two rows that differ by d in x and by 1 in y, coef = d / (d . d + 4 * lambda_reg).
     d = [j % 7 - 3 for j in range(700)]
-    X = [[10**90 + 2 * j * j + sign * v for j, v in enumerate(d)] for sign in (0, 1)]
+    X = [[10**90 * (j > 0) + j * j + sign * v for j, v in enumerate(d)] for sign in (0, 1)]
     coef = [Fraction(v, sum(v * v for v in d) + 4) for v in d]
     intercept = (1 - sum(b * (u + v) for b, u, v in zip(coef, *X))) / 2
     model = LinearRegressionGD(lambda_reg=1).fit(X, [0, 1])
@@ -4239,6 +4251,8 @@ def test_a_loss_beyond_the_floats_is_inf():
         (range(20, 25), [5] * 5, False),
         ([-1000, 1000], [1, 2], False),
         (range(20, 25), LINE[1], False),
+        (range(-12, -7), LINE[1], False),
+        (LINE[0], [-1e12 * v for v in LINE[1]], True),
         ([[10 + a, b - 10] for a in (-1, 1) for b in (-1, 1)], [1, 2, 4, 8], False),
         ([[5e-324, 2000 + v] for v in LINE[0]], LINE[1], False),
     ],
@@ -4334,10 +4348,10 @@ def test_a_flat_valley_is_not_convergence():
 @pytest.mark.parametrize("times, is_near", [(400, True), (410, False)])
 def test_an_effect_may_be_off_by_400_times_the_tolerance(times, is_near):
     # The best w is [0, 1, 0], and the predictions are off by only a ten-thousandth of the effects.
-    X = [[a, a + b * 1e-4] for a in (-1, 1) for b in (-1, 1)]
+    X = [[a, b * 1e-4 - a] for a in (-1, 1) for b in (-1, 1)]
     loop = linreg._Classroom(linreg._Valley(linreg._Table(X), [a for a, _ in X], 0, True))
     miss = times * 2 ** (-52 * 2 / 3)
-    assert loop.is_near([0, 1 + miss, -miss]) == is_near
+    assert loop.is_near([0, 1 - miss, -miss]) == is_near
 
 
 def test_a_coefficient_that_the_penalty_keeps_small_has_to_arrive_too():

@@ -129,8 +129,9 @@ def test_gauss_jordan_swaps_rows_to_pass_a_zero():
 
 def test_a_step_of_descent_with_two_features():
     # From 0s the errors are -y. So it moves by 0.01 * 2 * (sum(y), sum(x0 * y), sum(x1 * y)) / 3.
-    fit, _ = after(1, descend(*PLANE, learning_rate=0.01))
-    assert estimates(fit) == near([0.02 * total / 3 for total in (52, 268, 311)])
+    for times in 1, 400:  # To repeat the rows changes no mean.
+        fit, _ = after(1, descend(PLANE[0] * times, PLANE[1] * times, learning_rate=0.01))
+        assert estimates(fit) == near([0.02 * total / 3 for total in (52, 268, 311)])
 
 
 def test_l2_settles_too_few_rows_and_a_constant_feature():
