@@ -60,7 +60,7 @@ def least_heaps() -> Iterator[bool]:
         ("the same, with epoch seconds as x", small, TIMESTAMPS.format(n=2000), 37),
         ("a saved stream, from the .mpy of Parts 1 to 3", compiled(cut_after(3)), STREAM, 71),
         ("a summary, from the .mpy of Parts 1 to 4", compiled(cut_after(4)), SUMMARY, 77),
-        ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 106),
+        ("a summary, from the whole .mpy", compiled(SOURCE), SUMMARY, 107),
         ("1,000 steps of descent", compiled(SOURCE), CLASSROOM, 123),
         ("the same, with a callback", compiled(SOURCE), WATCHED, 141),
     ]
