@@ -3897,7 +3897,7 @@ def test_undefined_diagnostics_are_nan():
         (A, [v / 10 for v in A], 1),
         (range(2000, 2011), [0.1 * v - 200 for v in range(2000, 2011)], 1),
         ([1.7e9 - v / 3 for v in A], A, 1),
-        ([[1.7e9 + a / 3, 1.7e9 + b / 3] for a, b in AB], [a - b for a, b in AB], 0),
+        ([[1.7e9 + a / 11, 1.7e9 + b / 11] for a, b in AB], [a - b for a, b in AB], 0),
         ([1000 + v / 3 for v in A], [v**3 for v in A], 3),
         ([1000 + v / 3 for v in A], [v * (3000 + v) for v in A], 2),
         (array.array("f", [v / 10 for v in A]), A, 1),
@@ -4274,6 +4274,12 @@ def test_the_advice_allows_for_the_penalty():
     # The slope's axis curves by 2 * 1001, so a rate of 0.001 is already too large.
     with pytest.raises(ConvergenceError, match=r"0\.0005\b"):
         LinearRegressionGD(1, lambda_reg=1000).fit([-1, 1], [1, 2])
+    with pytest.raises(ConvergenceError, match="try learning_rate") as error:
+        LinearRegressionGD(9, lambda_reg=1.2).fit([-1, 1], [1, 2])
+    rate = float(re.search(r"try learning_rate=([^,]+)", str(error.value))[1])
+    assert LinearRegressionGD(rate, lambda_reg=1.2).fit([-1, 1], [1, 2]).converged_
+    with pytest.raises(ConvergenceError, match="no fixed rate"):  # A tiny one is of no help.
+        LinearRegressionGD(1, lambda_reg=1e-9).fit([*range(-12, -7)] * 9, LINE[1] * 9)
 
 
 @pytest.mark.parametrize("steps, seen", [(20, 20), (1000, 177), (None, 1)])
@@ -4530,9 +4536,12 @@ def test_inverse_is_rounded_once():
     assert Matrix([[4, 7], [2, 6]]).inverse().rows == [[0.6, -0.7], [-0.2, 0.4]]
 
 
-def test_ints_are_never_only_rounding_away_from_singular():
-    # The determinant is -1.
+def test_floats_can_be_only_rounding_away_from_singular_but_ints_cannot():
+    # The determinants are -1, 2^-51 and 2^-44. The floats' last digits can move one by 2^-50.
     assert Matrix([[2**70, 2**70 + 1], [1, 1]]).solve([1, 0]) == [-1, 1]
+    with pytest.raises(SingularMatrixError, match="only rounding away"):
+        Matrix([[1.0, 1.0], [1.0, 1 + 2**-51]]).inverse()
+    assert Matrix([[1.0, 1.0], [1.0, 1 + 2**-44]]).solve([0, 1]) == [-(2**44), 2**44]
 
 
 def test_foreign_numbers_become_plain_entries():
