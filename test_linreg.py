@@ -4481,7 +4481,7 @@ def test_the_history_that_a_callback_sees_is_the_losses_so_far():
     assert seen == [[1 / 4], [1 / 4, 1 / 16], [1 / 4, 1 / 16, 1 / 64]]
     assert model.loss_history_ == seen[-1]
 
-    model.fit([1], [1], lambda step, loss: model.loss_history_.clear())
+    model.fit([1], [1], lambda step, loss: model.loss_history_.append(-1))
     assert (model.loss_history_, model.n_iter_) == (seen[-1], 3)
 
 
