@@ -368,7 +368,8 @@ def factors() -> Iterator[bool]:
         yield check(f"a {kind} and an int64", all(p.rows == [[2**64]] for p in products))
         for array in np.eye(2), pd.Series([1, 2]):
             name = type(array).__name__
-            yield refused(f"{name} * {kind}", ["use @"], mul, array, matrix)
+            with warnings.catch_warnings(action="ignore"):  # pandas warns of any iterable here.
+                yield refused(f"{name} * {kind}", ["use @"], mul, array, matrix)
             yield refused(f"{kind} * {name}", ["use @"], mul, matrix, array)
 
 
