@@ -950,12 +950,14 @@ def test_zeros_are_a_fitted_model(Model):
 
 
 @pytest.mark.parametrize("Model", [SimpleLinearRegression, LinearRegression])
-@pytest.mark.parametrize("x", [[0.1] * 3, [0] * 3, [1e-200] * 3, [0.3, 0.3, 0.1 + 0.2]])
+@pytest.mark.parametrize(
+    "x", [[0.1] * 3, [0] * 3, [1e-200] * 3, [0.3, 0.1 + 0.2, 0.3], [0.3, 0.3, 0.1 + 0.2]]
+)
 @pytest.mark.parametrize("sign", [1, -1])
 def test_constant_x(Model, x, sign):
     with pytest.raises(SingularMatrixError, match="constant") as error:
         Model().fit([sign * v for v in x], [1, 2, 4])
-    assert ("last digits" in str(error.value)) == (x[0] != x[2])
+    assert ("last digits" in str(error.value)) == (len(set(x)) > 1)
 
 
 @every_model
@@ -1378,9 +1380,11 @@ def test_features_must_match(Model):
     right, swapped = Series([10, 11], index=["a", "b"]), Series([11, 10], index=["b", "a"])
     assert model.predict([right]) == model.predict([Series([10, 11])]) == near([35])
     assert model.predict([]) == []
-    for rows in [swapped], [right, swapped], [swapped, right], [[10, 11], swapped]:
-        with pytest.raises(ValueError, match=r"differ from position 0; pass \['[ab]', '[ab]'\]"):
+    for rows in [swapped], [right, swapped], [[10, 11], swapped]:
+        with pytest.raises(ValueError, match=r"pass \['a', 'b'\]"):
             model.predict(rows)
+    with pytest.raises(ValueError, match=r"pass \['b', 'a'\]"):  # The rows differ from the first.
+        model.predict([swapped, right])
 
 
 def test_an_error_names_the_column():
@@ -2283,6 +2287,7 @@ def test_a_merge_remembers_the_coarser_decay(other):
         ({"format": 2, "places": 0}, "places"),
         ({"format": 2, "places": 2276, "sums": [["0x1"], ["0x1", "-0x1"], ["0x1"] * 3]}, "no rows"),
         ({"format": 2}, "places"),
+        ({"format": 2, "places": -1}, "places"),
         ({"format": 3, "places": -1}, "places"),
         ({"degree": 2}, "PolynomialRegression"),
         ({"lambda_reg": ["-0x1", "0x1"]}, "lambda_reg"),
@@ -4800,7 +4805,13 @@ def test_a_plot_shows_a_faithful_equation_or_none():
             [1 + 2 * v / 8 + 3 * (v / 8) ** 2 + 4 * (v / 8) ** 3 for v in range(5)],
             "y = 1 + 2 (x - 5000.5) + 3 (x - 5000.5)^2 + 4 (x - 5000.5)^3",
         ),
-        (  # x^2 - 2e4 x, which goes through the origin, and is lowest at 1e4
+        (  # x^2 - 1e6 x, which goes through the origin
+            PolynomialRegression(2, fit_intercept=False),
+            [10**6 + v for v in range(4)],
+            [10**6 * v + v * v for v in range(4)],
+            "y = 1e+06 (x - 1000000) + 1 (x - 1000000)^2",
+        ),
+        (  # So does x^2 - 2e4 x, which is lowest at 1e4.
             PolynomialRegression(2, fit_intercept=False),
             [10**4 + v for v in range(4)],
             [v * v - 10**8 for v in range(4)],
