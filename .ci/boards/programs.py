@@ -167,19 +167,21 @@ def battery_files() -> Iterator[bool]:
     yield check("it saves 24 times a day, and outlives a failure", printed.count("not saved") == 24)
 
 
+def moment(a: list[Fraction], b: list[Fraction]) -> Fraction:
+    """Return the sum of the products of a's and b's deviations from their means."""
+    return sum((p * q for p, q in zip(a, b)), Fraction()) - sum(a, Fraction()) * sum(b) / len(a)
+
+
 def exact_celsius(ohms: int) -> float:
     """Solve the thermistor's normal equation in Fractions, by Cramer's rule."""
     logs = [Fraction(math.log(r)) for r in (32650, 10000, 3603, 1481, 679)]
-    columns = logs, [v**3 for v in logs], [1 / (c + Fraction("273.15")) for c in range(0, 101, 25)]
-    mean_u, mean_v, mean_y = [sum(column, Fraction()) / 5 for column in columns]
+    cubes, y = [v**3 for v in logs], [1 / (c + Fraction("273.15")) for c in range(0, 101, 25)]
+    mean_u, mean_v, mean_y = [sum(column, Fraction()) / 5 for column in (logs, cubes, y)]
 
-    def moment(i: int, j: int) -> Fraction:
-        a, b = columns[i], columns[j]
-        return sum((p * q for p, q in zip(a, b)), Fraction()) - sum(a, Fraction()) * sum(b) / 5
-
-    determinant = moment(0, 0) * moment(1, 1) - moment(0, 1) ** 2
-    b = (moment(0, 2) * moment(1, 1) - moment(1, 2) * moment(0, 1)) / determinant
-    c = (moment(1, 2) * moment(0, 0) - moment(0, 2) * moment(0, 1)) / determinant
+    determinant = moment(logs, logs) * moment(cubes, cubes) - moment(logs, cubes) ** 2
+    b = moment(logs, y) * moment(cubes, cubes) - moment(cubes, y) * moment(logs, cubes)
+    c = moment(cubes, y) * moment(logs, logs) - moment(logs, y) * moment(logs, cubes)
+    b, c = b / determinant, c / determinant
     u = Fraction(math.log(ohms))
     return float(1 / (mean_y + b * (u - mean_u) + c * (u**3 - mean_v))) - 273.15
 

@@ -10,7 +10,7 @@ from typing import Any
 from checks import check, finish
 from board import Board
 from pages import examples, program
-from programs import BOARDS, PART_1
+from programs import BOARDS, PART_1, moment
 
 # The data are made by the same lines here and on a board, and 22-bit floats hold them exactly.
 MAKERS = """
@@ -59,10 +59,6 @@ def made_here(data: str) -> dict[str, Any]:
 def exact_line(x: Sequence[float], y: Sequence[float]) -> tuple[Fraction, Fraction, Fraction]:
     """Return the intercept, the slope and R^2."""
     u, v = [*map(Fraction, x)], [*map(Fraction, y)]
-
-    def moment(a: list[Fraction], b: list[Fraction]) -> Fraction:
-        return Fraction(len(a) * sum(p * q for p, q in zip(a, b)) - sum(a) * sum(b))
-
     slope = moment(u, v) / moment(u, u)
     return (sum(v) - slope * sum(u)) / len(u), slope, slope * moment(u, v) / moment(v, v)
 

@@ -8,8 +8,7 @@ from pages import examples
 from pytest import approx
 
 import linreg
-
-NOON = 1765 * 10**15  # a time in nanoseconds, where floats lie 256 apart
+from test_linreg import NOON
 
 
 def run(page, word, skip=0, edit=("", ""), **data):
