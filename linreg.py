@@ -3610,8 +3610,10 @@ class Matrix(SmallMatrix):
     def __iter__(self) -> "Iterator[Vector]":
         return iter(self.rows)
 
+    # Users may set an entry to anything, even a NumPy int, so we work on copies, which are checked.
     def __add__(self, other: SmallMatrix) -> "Self":
-        return _within_floats(super().__add__, self._same_shape(other))
+        left, right = type(self)(self.rows), self._same_shape(other)
+        return _within_floats(SmallMatrix.__add__, left, right)  # type: ignore[no-any-return]
 
     def __sub__(self, other: "Matrix") -> "Self":
         return self + self._same_shape(other) * -1
@@ -3620,14 +3622,14 @@ class Matrix(SmallMatrix):
         factor = _entry(other)  # Unlike a SmallMatrix's, it may be an int beyond the floats.
         is_number = factor == factor  # NaN alone differs from itself.
         _require(is_number, "a factor", other, "a number (for matrices, use @)")
-        return _within_floats(type(self), ([v * factor for v in row] for row in self.rows))
+        return _within_floats(type(self), ([v * factor for v in row] for row in Matrix(self.rows)))
 
     # With anything but a Matrix on the left, + and - only have to say what is wrong.
     __rmul__, __radd__, __rsub__ = __mul__, __add__, __sub__
 
     def __matmul__(self, other: "Any") -> "Any":
         right, is_flat = self._right_side(other)
-        product = _within_floats(super().__matmul__, right)
+        product = _within_floats(SmallMatrix.__matmul__, type(self)(self.rows), right)
         return product.T.rows[0] if is_flat else product
 
     def __rmatmul__(self, other: "Any") -> "Any":
@@ -3642,23 +3644,24 @@ class Matrix(SmallMatrix):
     def solve(self, b: "Any") -> "Any":
         """Return the x that solves self @ x = b: a Matrix for a Matrix, a list for a flat list."""
         _require(self.shape[0] == self.shape[1], "the shape", self.shape, "square")
+        left = Matrix(self.rows)
         right, is_flat = self._right_side(b)
-        kinds = {type(v) for row in self.rows + right.rows for v in row} - {int, bool, float}
+        kinds = {type(v) for row in left.rows + right.rows for v in row} - {int, bool, float}
         if kinds:  # With one Fraction all become Fractions, in which Part 1's inverse is exact.
             Fraction = kinds.pop()
-            A, B = [Matrix([map(Fraction, row) for row in m]) for m in (self, right)]
+            A, B = [Matrix([map(Fraction, row) for row in m]) for m in (left, right)]
             try:
                 x = SmallMatrix.inverse(A) @ B
             except ValueError:
                 raise SingularMatrixError(_NO_INVERSE)
         else:
-            x = Matrix(_solve_in_integers(self.rows, right.rows))
+            x = Matrix(_solve_in_integers(left.rows, right.rows))
         return x.T.rows[0] if is_flat else x
 
     def _same_shape(self, other: "Any") -> "Matrix":
         fits = isinstance(other, Matrix) and self.shape == other.shape
         _require(fits, "the right side", other, "a %d by %d Matrix" % self.shape)
-        return other  # type: ignore[no-any-return]
+        return Matrix(other.rows)
 
     def _right_side(self, data: "Any") -> "tuple[Matrix, bool]":
         """Return the right side of @ or solve as a Matrix, and whether it was a flat list."""
@@ -3673,10 +3676,10 @@ def _entry(value: "Any") -> float:
     return _plain(value) if is_fraction or isinstance(value, int) else _number(value)
 
 
-def _within_floats(operation: "Callable[[Any], M]", operand: object) -> "M":
-    """Return operation(operand), for checked matrices. Only its size can be wrong."""
+def _within_floats(operation: "Callable[..., M]", *operands: object) -> "M":
+    """Return operation(*operands), for checked matrices. Only its size can be wrong."""
     try:
-        return operation(operand)
+        return operation(*operands)
     except (OverflowError, ValueError):
         raise ValueError("a result is too large for a float; rescale, or use Fractions")
 

@@ -4555,6 +4555,33 @@ def test_foreign_numbers_become_plain_entries():
     assert row == [3, 0.5] and list(map(type, row)) == [int, float]
 
 
+def with_entry(value):
+    matrix = Matrix([[2.5, 0], [0, 1.5]])
+    matrix[0][1] = value
+    return matrix
+
+
+def test_an_entry_that_was_set_is_solved_like_any_other():
+    m = with_entry(Foreign(1))  # The determinant is 15/4.
+    assert m.inverse().rows == [[0.4, -4 / 15], [0, 2 / 3]]
+    assert m.solve([-1, 6]) == [-2, 4]
+    assert m.solve([Fraction(1, 3), 1]) == exactly(["-2/15", "2/3"])
+
+
+def test_an_entry_that_was_set_is_added_and_multiplied_like_any_other():
+    m, other = with_entry(Foreign(200)), Matrix([[1, 100], [-4, 4]])
+    assert (m + other).rows == (other + m).rows == [[3.5, 300], [-4, 5.5]]
+    assert (other - m).rows == [[-1.5, -100], [-4, 2.5]]
+    assert (m * 4).rows == [[10, 800], [0, 6]]
+    assert m @ [1, 4] == [802.5, 6]
+
+
+@pytest.mark.parametrize("action", [Matrix.inverse, lambda m: m * 2, lambda m: m @ [1, 2]])
+def test_a_bad_entry_that_was_set_is_named(action):
+    with pytest.raises(ValueError, match="row 0, column 1 is nan"):
+        action(with_entry(math.nan))
+
+
 def test_fractions_stay_exact():
     inverse = Matrix([[Fraction(1), 2], [0.5, 4]]).inverse()
     assert inverse.rows == [[Fraction(4, 3), Fraction(-2, 3)], [Fraction(-1, 6), Fraction(1, 3)]]

@@ -373,6 +373,16 @@ def factors() -> Iterator[bool]:
             yield refused(f"{kind} * {name}", ["use @"], mul, matrix, array)
 
 
+def entries_that_were_set() -> Iterator[bool]:
+    for kind in np.int64, np.uint8, np.float32:
+        m = Matrix([[2.5, 0], [0, 1.5]])
+        m[0][1] = kind(200)
+        name = f"a Matrix with a {kind.__name__} set in it"
+        yield check(f"the inverse of {name}", m.inverse().rows == [[0.4, -160 / 3], [0, 2 / 3]])
+        doubles = m + m, m * 2, m @ [[2, 0], [0, 2]]
+        yield check(f"twice {name}", all(d.rows == [[5, 400], [0, 3]] for d in doubles))
+
+
 if __name__ == "__main__":
     warnings.simplefilter("error")
     finish(
@@ -391,4 +401,5 @@ if __name__ == "__main__":
         single_precision(),
         strangers(),
         factors(),
+        entries_that_were_set(),
     )

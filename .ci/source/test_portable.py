@@ -30,6 +30,7 @@ def test_no_call_stars_what_grows_with_the_data():
         "map(_plain, _frame_columns(data))",  # No board has frames.
         "counts",  # three
         "key",  # two
+        "operands",  # one or two
         "w",  # integers, and their unit
         "walk.loss()",
     }
