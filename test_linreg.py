@@ -276,6 +276,13 @@ def test_a_point_and_its_height_decide_the_intercept():
     assert Fit(-0.3, [2], [0], -0.1 - 0.2).intercept == -0.3
 
 
+def test_a_new_height_reaches_the_last_digits_of_the_intercept():
+    line = fit_line([2**50, 2**50 + 4], [0, 1])  # Floats near the intercept lie 1/16 apart.
+    line = Fit(line.intercept_, line.coef_, line.point, line.height - 0.125)
+    assert line.intercept == -(2**48) - 0.125
+    assert line.intercept + line.slope * (2**50 + 4) == line.predict(2**50 + 4) == 0.875
+
+
 # ---- Care with floats ----------------------------------------------------------------
 
 both_formulas = pytest.mark.parametrize("fit", [fit_line, fit_normal_equation])

@@ -369,7 +369,7 @@ class Fit:
         point = _read_row(point, "point", length=len(self.coef_))
         height = _read_number(height, "height")
         intercept = _read_number(height - _dot(self.coef_, point), "intercept")
-        if not _is_in_last_digits(intercept - self.intercept_, abs(intercept) + abs(height)):
+        if not _is_lost(intercept - self.intercept_, abs(intercept) + abs(height)):
             self.intercept_ = intercept
         self._anchor = self.intercept_, list(self.coef_), point, height
 

@@ -42,6 +42,12 @@ CLOCKS = {  # what it reads at first, the true time then, and the number of hour
     "counting from 2000": (820000000, 820000030 + 946684800, 500),
     "years ahead": (1790000000, 820000030, 500),
 }
+LOWERED = """
+from linreg import Fit, fit_line
+line = fit_line([8400000, 8402100, 8404200], [0, 100, 200])
+line = Fit(line.intercept_, line.coef_, line.point, line.height - 10)
+print(line.predict(8402100), line.intercept + line.slope * 8402100)
+"""
 
 
 def on_other_data(word: str, data: str, runtime: str) -> float:
@@ -95,5 +101,13 @@ def clocks() -> Iterator[bool]:
             yield check(f"a clock that is {name}, on {runtime}: {miss:+.2f} s", abs(miss) < 1)
 
 
+def lowered_scale() -> Iterator[bool]:
+    """100 g less 10, both ways. Near the intercept, -400,000, 22-bit floats lie 1/8 apart."""
+    for runtime in BOARDS:
+        grams = (Board(PART_1, runtime).run(LOWERED, 30) or "nan").split()
+        holds = all(abs(float(value) - 90) <= 0.25 for value in grams)
+        yield check(f"a new height reaches the intercept on {runtime}: {grams} g", holds)
+
+
 if __name__ == "__main__":
-    finish(as_printed(), r_squared(), clocks())
+    finish(as_printed(), r_squared(), clocks(), lowered_scale())
