@@ -2445,7 +2445,7 @@ _SAFE_DIGITS = 80  # a float's 53, and 27 for the roundings of 2^27 decays that 
 def _decayed(sums: "_ExactSums | None", factor: float) -> "_ExactSums | None":
     """Return the sums with every weight multiplied by the factor, or None if nothing is left."""
     share = _read_setting(factor)
-    _require(0 <= share <= 1, "factor", factor, "from 0 to 1")
+    _require(0 <= share <= 1, "factor", factor, "a number from 0 to 1")
     if share == 0:
         return None
     if sums is None or sums.n == 0 or share == 1:
@@ -2877,7 +2877,7 @@ _quantiles: "dict[tuple[float, int], float]" = {}  # the last few, since each is
 
 def _t_quantile(level: float, df: int) -> float:
     """Return how many standard errors an interval of this level reaches to each side."""
-    _require(0 < _read_setting(level) < 1, "level", level, "between 0 and 1")
+    _require(0 < _read_setting(level) < 1, "level", level, "a number between 0 and 1")
     key = 1 - _number(level), df
     t = _quantiles.get(key)
     if t is None:
@@ -3141,8 +3141,9 @@ def _run_down(valley: "_Valley", run: "_Run", learning_rate: "Any") -> "tuple[Ex
         _check_directions(valley, walk.inflation)
         w, has_arrived = walk.w(), walk.has_arrived()
     else:
-        _require(_read_setting(learning_rate) > 0, "learning_rate", learning_rate, "above 0")
-        w, has_arrived = _classroom_descent(valley, run, _number(learning_rate))
+        rate = _read_setting(learning_rate)
+        _require(rate > 0, "learning_rate", learning_rate, "a number above 0")
+        w, has_arrived = _classroom_descent(valley, run, rate)
     if not (has_arrived or run.is_stopped or run.is_capped):
         raise ConvergenceError(
             "no convergence in %d steps; use learning_rate=None, or LinearRegression" % run.n

@@ -1600,6 +1600,20 @@ def test_settings_are_checked_by_fit(model, name):
 @pytest.mark.parametrize(
     "action, message",
     [
+        (lambda m: LinearRegressionGD("1e-3").fit(x, y), "a number above 0, not '1e-3'"),
+        (lambda m: m.summary("0.95"), "a number between 0 and 1, not '0.95'"),
+        (lambda m: m.predict_interval(6, "0.95"), "a number between 0 and 1, not '0.95'"),
+        (lambda m: m.decay("0.9"), "a number from 0 to 1, not '0.9'"),
+    ],
+)
+def test_a_setting_given_as_text_is_told_to_be_a_number(action, message):
+    with pytest.raises(ValueError, match="must be " + message):
+        action(LinearRegression().fit(x, y))
+
+
+@pytest.mark.parametrize(
+    "action, message",
+    [
         (lambda: LinearRegression().partial_fit([[1] * 201], [1]), "LinearRegressionGD"),
         (lambda: PolynomialRegression().fit(*PLANE), "2 columns.*squares and products"),
         (lambda: PolynomialRegression().partial_fit(*PLANE), "2 columns.*squares and products"),
