@@ -2103,6 +2103,7 @@ class _FloatList:
         self.exponents.append(exponent - _DIGITS)
 
     def floats(self) -> "Vector":
+        """Return the list. Call this only once: it works in place, so a second call spoils it."""
         for i in range(len(self.exponents)):  # The pairs of enumerate would take heap too.
             self.mantissas[i] = math.ldexp(self.mantissas[i], self.exponents[i])
         return self.mantissas
@@ -3708,7 +3709,7 @@ def _solve_in_integers(A: "Rows", B: "Rows") -> "Rows":
 
     # Moving A[i][j] by a share e of itself moves the determinant by e * A[i][j] * Z[j][i] of
     # itself, where Z = inverse(A'A) A'. If the floats' last digits can together move it by all of
-    # itself, it may be 0. This is Part 1's condition number.
+    # itself, it may be 0. This `condition` is the sum that Part 1 calls `growth`.
     condition = 0
     for given, row in zip(A, equations):
         for entry, value, inverse_row in zip(given, row, inverse.rows):

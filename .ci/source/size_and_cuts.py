@@ -12,7 +12,7 @@ from checks import check, finish
 from cut import ROOT, cut_after
 
 # For the cut after each of these parts. Raise one only for what is worth the reader's time.
-MOST_LINES = {1: 684, 9: 4016}
+MOST_LINES = {1: 684, 9: 4017}
 CLEAN_CUTS = 1, 2, 5, 6, 7, 8  # After Parts 3 and 4, some methods have lost their part.
 
 
