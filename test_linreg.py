@@ -1,5 +1,7 @@
 """Tests of linreg.py, from Part 1 worked by hand. Keep the two files together, and run pytest."""
 
+# mypy: ignore-errors
+
 import array
 import doctest
 import json
@@ -901,6 +903,7 @@ SOURCE = inspect.getsource(linreg)
     [SimpleLinearRegression(), LinearRegression(), PolynomialRegression(1), LinearRegressionGD()],
 )
 def test_every_straight_line_has_a_slope_and_an_intercept(model):
+    model = deepcopy(model)  # pytest keeps the original for any further run.
     assert not (hasattr(model, "slope") or hasattr(model, "intercept"))
     model.fit(*LINE)
     assert (model.slope, model.intercept) == (0.6, 2.2)
@@ -1003,6 +1006,7 @@ def test_no_rows_give_no_predictions(Model):
     ],
 )
 def test_what_scikit_learn_asks(model, settings):
+    model = deepcopy(model)  # pytest keeps the original for any further run.
     assert model.get_params() == model.get_params(deep=False) == settings
     assert repr(type(model)().set_params(**model.get_params())) == repr(model)
     with pytest.raises(ValueError, match="the settings are.*alpha"):
@@ -1806,6 +1810,7 @@ def test_a_changed_setting_applies_to_the_rows_held():
     ],
 )
 def test_a_setting_that_needs_a_new_fit(model, name, value):
+    model = deepcopy(model)  # pytest keeps the original for any further run.
     setattr(model.fit(*LINE), name, value)
     assert "y =" not in repr(model)
     for action in lambda: model.predict(1), lambda: model.coef_, lambda: plot(*LINE, model):
@@ -3544,6 +3549,7 @@ def test_intervals_by_hand():
     ],
 )
 def test_a_model_that_is_used_again_gives_nothing_stale(model, change):
+    model = deepcopy(model)  # pytest keeps the original for any further run.
     before = model.predict(6), model.predict_interval(6), model.summary().f_statistic
     change(model)
     now = model.predict(6), model.predict_interval(6), model.summary().f_statistic
@@ -3687,6 +3693,7 @@ def test_r_squared_through_the_origin():
     assert estimates(model) == [0, 3.7]
     assert model.summary().r_squared == 1369 / 1620
     assert "uncentred" in str(model.summary())
+    assert "F-statistic: 16.363 on 1 and 3 degrees" in str(model.summary())  # 1369 / (251 / 3)
     assert model.score(x, y) == near(-36.65)
 
 
@@ -3957,7 +3964,13 @@ def test_a_tiny_outlier_is_still_found(x, y, degree):
 
 @pytest.mark.parametrize(
     "x, y, weights",
-    [(A[1:], Y[1:], None), (A, Y[::-1], None), (A, Y, W), (A * 2, Y * 2, [0.5] * 16)],
+    [
+        (A[1:], Y[1:], None),
+        (A, Y[::-1], None),
+        (A, Y, W),
+        (A, Y, [0.5] * 8),
+        (A * 2, Y * 2, [0.5] * 16),
+    ],
 )
 def test_diagnostics_need_the_fitted_rows(x, y, weights):
     with pytest.raises(ValueError, match="not the fitted rows"):

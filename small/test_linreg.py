@@ -1,5 +1,7 @@
 """Tests of linreg.py, from Part 1 worked by hand. Keep the two files together, and run pytest."""
 
+# mypy: ignore-errors
+
 import array
 import doctest
 import json
