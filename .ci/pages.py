@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import doctest
+import math
 import re
+from itertools import islice
+from typing import Any
 
 from cut import ROOT
+
+import linreg
 
 
 def examples(page: str, word: str = "") -> list[doctest.Example]:
@@ -16,3 +21,13 @@ def examples(page: str, word: str = "") -> list[doctest.Example]:
 
 def program(statements: list[doctest.Example]) -> str:
     return "".join(statement.source for statement in statements)
+
+
+def run(
+    page: str, word: str, skip: int = 0, edit: tuple[str, str] = ("", ""), **data: Any
+) -> dict[str, Any]:
+    """Run the block that has this word, but for its first statements. Return its names."""
+    names = {**vars(linreg), "math": math, "islice": islice, **data}
+    for statement in examples(page, word)[skip:]:
+        exec(compile(statement.source.replace(*edit), page, "single"), names)
+    return names

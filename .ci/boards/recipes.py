@@ -88,6 +88,10 @@ def r_squared() -> Iterator[bool]:
             title = f"R^2 of {name} on {runtime}: {found:.3f} for {float(exact):.4f}"
             yield check(title, math.isclose(found, exact, abs_tol=0.0015))
 
+    for runtime in BOARDS:
+        found = on_other_data("unexplained", "x, y = [1, 2, 4], [1013] * 3\n", runtime)
+        yield check(f"R^2 of a constant y on {runtime}: {found}", found == 1)
+
 
 def clocks() -> Iterator[bool]:
     for name, (start, true_start, n) in CLOCKS.items():

@@ -1,22 +1,12 @@
 """On a desktop, the manual's recipes hold on harder data than their pages give them."""
 
 import math
-from itertools import islice
 
 import pytest
-from pages import examples
+from pages import run
 from pytest import approx
 
-import linreg
 from test_linreg import NOON
-
-
-def run(page, word, skip=0, edit=("", ""), **data):
-    """Run the block that has this word, but for its first statements. Return its names."""
-    names = {**vars(linreg), "math": math, "islice": islice, **data}
-    for statement in examples(page, word)[skip:]:
-        exec(compile(statement.source.replace(*edit), page, "single"), names)
-    return names
 
 
 def test_the_loop_that_stops_by_itself_has_a_cap(capsys):
@@ -35,13 +25,27 @@ def test_the_scaler_tells_timestamps_apart():
     assert scale([NOON + 3, NOON + 7]) == [0, 2]
 
 
-@pytest.mark.parametrize("x", [range(2020, 2025), [1790000000 - 60 * i for i in range(5)]])
-def test_an_exponential_far_from_zero(x, capsys):
+@pytest.mark.parametrize(
+    "x, a", [(range(2020, 2025), 6.0), ([1790000000 - 60 * i for i in range(5)], 96.0)]
+)
+def test_an_exponential_far_from_zero(x, a, capsys):
     run("recipes.md", "growth", edit=("map(math.log, x)", "range(5)"), x=x)
-    assert capsys.readouterr().out.startswith(f"(6.0, {math.log(2) / (x[1] - x[0]):.9f})")
+    assert capsys.readouterr().out.startswith(f"({a}, {math.log(2) / (x[1] - x[0]):.9f})")
 
 
-def test_a_row_that_sets_the_slope_alone_is_an_outlier(capsys):
+def test_the_fit_leans_on_a_row_that_sets_the_slope_alone(capsys):
     dose, response = [8, 8, 19, 8, 8, 8], [6.5, 5.75, 12.5, 7.75, 8.5, 7]
     run("recipes.md", "studentized", skip=2, labels="ABCDEF", dose=dose, response=response)
-    assert capsys.readouterr().out == "[('C', nan)]\n"
+    assert capsys.readouterr().out == "[]\n['C']\n"
+
+
+def test_the_top_one_of_good_standards_does_not_disagree(capsys):
+    dose, response = [0.1, 1, 10, 100, 1000], [0.25, 1.9, 20.1, 199.9, 2000.3]
+    run("recipes.md", "studentized", skip=2, labels="ABCDE", dose=dose, response=response)
+    assert capsys.readouterr().out == "[]\n['E']\n"
+
+
+@pytest.mark.parametrize("level", [1013, 0.1, 0])
+def test_r_squared_of_a_constant_y(level, capsys):
+    run("boards.md", "unexplained", skip=1, x=[1, 2, 4], y=[level] * 3)
+    assert capsys.readouterr().out == "1.000\n"
