@@ -28,7 +28,7 @@ def exponentials() -> Iterator[bool]:
     for name, rows in [
         ("a shuffled index", table.iloc[[4, 2, 0, 1, 3]]),
         ("sorted rows", table.sort_values("x")),
-        ("no label 0", table[1:]),
+        ("no label 0", table.set_axis(range(1, 6))),
     ]:
         _, printed = recipe("growth", edit=edit, x=rows["x"], y=rows["y"])
         yield check(f"an exponential with {name}", printed.startswith("(6.0, 0.693147181)"))
