@@ -12,7 +12,7 @@ whole linreg.py goes on to LinearRegression, which is exact, and to statistics, 
 
 import math
 
-__version__ = "0.7.2"
+__version__ = "0.7.3"
 __all__ = ["Fit", "SmallMatrix", "descend", "fit_line", "fit_normal_equation"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # This, like the hints after : and ->, is only for type checkers.

@@ -27,6 +27,7 @@ RELEASES = {
     "0.6.0": "638fff9",
     "0.7.0": "0347679",
     "0.7.1": "4ae6174",
+    "0.7.2": "c48a2eb",
 }
 
 # The t and F tails promise 9 digits, and those of 0.1.0 differ from today's in the twelfth.

@@ -105,12 +105,14 @@ def samples() -> dict[str, tuple[Any, Any]]:
     if linreg.__version__ == "0.5.0":
         models["with a hidden copy"] = Exact().fit(HIDDEN, y), HIDDEN
         models["with a hidden copy, unsolved"] = Exact().partial_fit(HIDDEN, y), HIDDEN
-    if linreg.__version__ in ("0.6.0", "0.7.0", "0.7.1"):
+    if linreg.__version__ in ("0.6.0", "0.7.0", "0.7.1", "0.7.2"):
         from_0_5_0 = {**Exact().partial_fit(HIDDEN, y).to_dict(), "format": 4}
         models["with a hidden copy, from an older save"] = Exact.from_dict(from_0_5_0), HIDDEN
         turned = changed(linreg.fit_line(times, y), slope=0.5, intercept=-3)
         models["Fit of timestamps, with another slope"] = turned, times
-    if linreg.__version__ in ("0.7.0", "0.7.1"):  # The first answered, and the second refused.
+        stale = linreg.Fit(-(2.0**48), [0.25], point=[2**50], height=-0.125)
+        models["Fit with an intercept that missed its new height"] = stale, [2**50 + 4] * len(y)
+    if linreg.__version__ in ("0.7.0", "0.7.1", "0.7.2"):  # The first answered; the others refused.
         run = Descent(0.01, 9)
         run.fit(X, y, lambda step, loss: run.set_params(lambda_reg=0.5))
         models["with a setting that its callback changed"] = run, X
