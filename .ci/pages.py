@@ -24,10 +24,15 @@ def program(statements: list[doctest.Example]) -> str:
 
 
 def run(
-    page: str, word: str, skip: int = 0, edit: tuple[str, str] = ("", ""), **data: Any
+    page: str,
+    word: str,
+    skip: int = 0,
+    stop: int | None = None,
+    edit: tuple[str, str] = ("", ""),
+    **data: Any,
 ) -> dict[str, Any]:
-    """Run the block that has this word, but for its first statements. Return its names."""
+    """Run the statements [skip:stop] of the block that has this word. Return its names."""
     names = {**vars(linreg), "math": math, "islice": islice, **data}
-    for statement in examples(page, word)[skip:]:
+    for statement in examples(page, word)[skip:stop]:
         exec(compile(statement.source.replace(*edit), page, "single"), names)
     return names

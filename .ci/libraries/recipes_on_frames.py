@@ -23,15 +23,19 @@ def recipe(word: str, **options: Any) -> tuple[dict[str, Any], str]:
 
 def exponentials() -> Iterator[bool]:
     """The page's points in other orders: y is 6 at x = 1, and doubles at each step."""
-    edit = "[6, 12, 24, 48, 96]", "y"
+
+    def holds(name: str, x: Any, y: Any) -> bool:
+        _, printed = recipe("growth", edit=("[6, 12, 24, 48, 96]", "y"), stop=2, x=x, y=y)
+        return check(f"an exponential with {name}", printed.startswith("(6.0, 0.693147181)"))
+
     table = pd.DataFrame({"x": [4, 1, 5, 2, 3], "y": [48, 6, 96, 12, 24]})
     for name, rows in [
         ("a shuffled index", table.iloc[[4, 2, 0, 1, 3]]),
         ("sorted rows", table.sort_values("x")),
         ("no label 0", table.set_axis(range(1, 6))),
     ]:
-        _, printed = recipe("growth", edit=edit, x=rows["x"], y=rows["y"])
-        yield check(f"an exponential with {name}", printed.startswith("(6.0, 0.693147181)"))
+        yield holds(name, rows["x"], rows["y"])
+    yield holds("a frame whose column is labelled 0", table["x"].to_frame(0), table["y"])
 
 
 def standardising() -> Iterator[bool]:
@@ -45,7 +49,7 @@ def standardising() -> Iterator[bool]:
         ("an array", training.to_numpy(), new.to_numpy()),
         ("a frame", training, new),
     ]:
-        names, _ = recipe("scalers", skip=1, edit=("[[7, 15]]", "X"), scaler=scaler, X=X)
+        names, _ = recipe("scalers", skip=1, stop=-1, scaler=scaler, X=X)
         ours = np.ravel(names["standardised"](rows)).tolist()
         yield report(f"several features from {name}, beside StandardScaler", ours, theirs, 1e-9)
 

@@ -25,6 +25,13 @@ def test_the_scaler_tells_timestamps_apart():
     assert scale([NOON + 3, NOON + 7]) == [0, 2]
 
 
+def test_standardising_drops_no_column_unseen():
+    scaler = run("recipes.md", "pstdev", x=[1, 2], y=[1, 2])["scaler"]
+    standardised = run("recipes.md", "scalers", scaler=scaler)["standardised"]
+    with pytest.raises(IndexError):
+        standardised([[99, 7, 15]])
+
+
 @pytest.mark.parametrize(
     "x, a", [(range(2020, 2025), 6.0), ([1790000000 - 60 * i for i in range(5)], 96.0)]
 )
