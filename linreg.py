@@ -364,7 +364,7 @@ class Fit:
         return coef, [0] * len(coef), intercept
 
     def _pass_through(self, point: "Any", height: float) -> None:
-        # Predict `height` for the row `point`, and correct an intercept that disagrees.
+        # Predict `height` for the row `point`. Replace an intercept that is off beyond rounding.
         _require(point is not None, "point", point, "given with height")
         point = _read_row(point, "point", length=len(self.coef_))
         height = _read_number(height, "height")
@@ -3649,7 +3649,7 @@ class Matrix(SmallMatrix):
         left = Matrix(self.rows)
         right, is_flat = self._right_side(b)
         kinds = {type(v) for row in left.rows + right.rows for v in row} - {int, bool, float}
-        if kinds:  # With one Fraction all become Fractions, in which Part 1's inverse is exact.
+        if kinds:  # That type is Fraction. Convert all to it, and Part 1's inverse is exact.
             Fraction = kinds.pop()
             A, B = [Matrix([map(Fraction, row) for row in m]) for m in (left, right)]
             try:
@@ -3707,9 +3707,9 @@ def _solve_in_integers(A: "Rows", B: "Rows") -> "Rows":
             "the matrix is singular, or too ill-conditioned for its size; try it in Fractions"
         )
 
-    # Moving A[i][j] by a share e of itself moves the determinant by e * A[i][j] * Z[j][i] of
-    # itself, where Z = inverse(A'A) A'. If the floats' last digits can together move it by all of
-    # itself, it may be 0. This `condition` is the sum that Part 1 calls `growth`.
+    # Moving A[i][j] by a share e moves the determinant by the share
+    # e * A[i][j] * Z[j][i], where Z = inverse(A'A) A'. If the floats' last digits can together
+    # move it by 100%, it may be 0. This `condition` is the sum that Part 1 calls `growth`.
     condition = 0
     for given, row in zip(A, equations):
         for entry, value, inverse_row in zip(given, row, inverse.rows):

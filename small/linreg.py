@@ -364,7 +364,7 @@ class Fit:
         return coef, [0] * len(coef), intercept
 
     def _pass_through(self, point: "Any", height: float) -> None:
-        # Predict `height` for the row `point`, and correct an intercept that disagrees.
+        # Predict `height` for the row `point`. Replace an intercept that is off beyond rounding.
         _require(point is not None, "point", point, "given with height")
         point = _read_row(point, "point", length=len(self.coef_))
         height = _read_number(height, "height")
